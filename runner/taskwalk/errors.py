@@ -1,0 +1,29 @@
+"""The errors whose text is written for users, and is shown without a traceback."""
+
+from collections.abc import Iterable
+
+
+class TaskwalkError(Exception):
+    """Something that taskwalk can explain: the message names the place and the fix."""
+
+
+class UsageError(TaskwalkError):
+    """Wrong usage or settings. Nothing runs, and the exit status is 2."""
+
+
+class UnreadableFile(TaskwalkError):
+    """A file that can't be read as a task. It costs one `error`; its neighbours run."""
+
+
+class StepError(TaskwalkError):
+    """taskwalk could not carry a step out or could not judge it: the outcome `error`."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, with a space in front, or nothing."""
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(
+        word, list(known), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=70
+    )
+    return f' Did you mean "{best[0]}"?' if best else ""

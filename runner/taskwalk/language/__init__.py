@@ -1,0 +1,1 @@
+"""Sentences to actions and checks, and back; phrases; variables."""

@@ -1,0 +1,114 @@
+"""What happened: the results of steps, of items and of a run, as `results.json` holds them."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, computed_field
+
+FORMAT = 1
+
+Outcome = Literal["passed", "failed", "error", "blocked", "skipped", "not_run"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+How = Literal["literal", "replay", "model", "judged", "healed"]
+Kind = Literal["task", "setup", "teardown"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class StepResult(Record):
+    number: int
+    action: str = ""
+    expected: str = ""
+    outcome: Outcome = "not_run"
+    how: How = "literal"
+    """The dearest rung that the step used, or would have needed."""
+    observed: str = ""
+    """What the screen showed of the expected result."""
+    screenshot: str | None = None
+    """A path from the run's folder."""
+    reason: str = ""
+    """Why it did not pass."""
+    did: tuple[str, ...] = ()
+    """The literal sentences that were carried out or checked, phrases spelled out."""
+    notes: tuple[str, ...] = ()
+    place: str = ""
+    """Where the task's file has the step, such as `line 4`."""
+    seconds: float = 0
+
+
+class Finding(Record):
+    """A value that a step read from the screen for the report."""
+
+    name: str
+    value: str
+
+
+class ItemResult(Record):
+    """The result of a task, a setup or a teardown."""
+
+    id: str
+    kind: Kind
+    title: str
+    outcome: Outcome = "not_run"
+    verified: bool = False
+    """Whether any expected result was judged. A pass without it only shows that steps ran."""
+    flaky: bool = False
+    seconds: float = 0
+    reason: str = ""
+    report: str
+    """`<task>/<task>_report.md`, from the run's folder. The HTML report lies beside it."""
+    screenshot: str | None = None
+    """The last picture, `<task>/<task>_screenshot.png`."""
+    objective: str = ""
+    tags: tuple[str, ...] = ()
+    preconditions: tuple[StepResult, ...] = ()
+    """Each has its sentence as `expected`. One that was only assumed is `skipped`."""
+    steps: tuple[StepResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    deliverables: tuple[str, ...] = ()
+    """What the task's file asks to be handed in. Nothing checks these."""
+    metadata: dict[str, str] = {}
+
+
+class RunInfo(Record):
+    id: str
+    started: str
+    """ISO 8601, with the offset from UTC."""
+    seconds: float = 0
+    interrupted: bool = False
+    """The run was stopped, or its journal breaks off."""
+    version: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+class Usage(Record):
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class RunResult(Record):
+    format: int = FORMAT
+    run: RunInfo
+    usage: Usage = Usage()
+    items: tuple[ItemResult, ...] = ()
+    """In plan order."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def counts(self) -> dict[Outcome, int]:
+        """How many tasks had each outcome. Setups and teardowns are not counted."""
+        outcomes = [item.outcome for item in self.items if item.kind == "task"]
+        return {outcome: outcomes.count(outcome) for outcome in OUTCOMES}
+
+    @property
+    def exit_status(self) -> int:
+        outcomes = {item.outcome for item in self.items}
+        if self.run.interrupted:
+            return 130
+        if "failed" in outcomes:
+            return 1
+        if outcomes & {"error", "blocked", "not_run"}:
+            return 3
+        return 0 if self.counts["passed"] else 2

@@ -1,0 +1,34 @@
+"""The settings that apply to one task, after every layer has had its say."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Platform = Literal["browser", "desktop", "android", "ios"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    platform: Platform = "browser"
+    url: str | None = None
+    """Opened when the folder is entered. A relative folder or file is served on loopback."""
+    vars: dict[str, str] = {}
+    dismiss: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()
+    allow: tuple[str, ...] | None = None
+    rewrite_urls: dict[str, str] = {}
+    mask: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    chain: bool = False
+    skip: str | None = None
+    """Why the task is not run."""
+    timeout: float = Field(default=5, gt=0, allow_inf_nan=False)
+    """Seconds that a step waits for its control or its expected result."""
+    settle: float = Field(default=300, ge=0, allow_inf_nan=False)
+    """Milliseconds of quiet through which an absence, or what was already true, must hold."""
+    load_timeout: float = Field(default=30, gt=0, allow_inf_nan=False)
+    """Seconds that opening an address may take."""
+    headed: bool = False
+    browser_path: str | None = None
+    """The browser's program, where taskwalk should not look for one."""

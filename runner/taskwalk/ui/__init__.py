@@ -1,0 +1,1 @@
+"""The vocabulary of screens, and the pure functions that find targets and judge checks."""
