@@ -1,0 +1,1 @@
+"""Drives Chromium, Chrome or Edge through Playwright."""

@@ -1,0 +1,155 @@
+"""What can be done to a screen, and the few things that the runner does itself."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from taskwalk.ui.checks import Check
+from taskwalk.ui.target import Target
+
+Gesture = Literal["click", "double-click", "right-click", "long-press", "hover"]
+Direction = Literal["up", "down", "left", "right"]
+
+
+@dataclass(frozen=True)
+class Open:
+    address: str
+
+
+@dataclass(frozen=True)
+class Navigate:
+    way: Literal["back", "forward", "reload"]
+
+
+@dataclass(frozen=True)
+class OpenApp:
+    name: str = ""
+    """Empty for the app under test."""
+
+
+@dataclass(frozen=True)
+class CloseApp:
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Click:
+    target: Target
+    gesture: Gesture = "click"
+
+
+@dataclass(frozen=True)
+class Type:
+    """Replaces what a field holds. With no target, it types on where the focus is."""
+
+    text: str
+    target: Target | None = None
+
+
+@dataclass(frozen=True)
+class Select:
+    option: str
+    target: Target | None = None
+
+
+@dataclass(frozen=True)
+class Toggle:
+    """An end state: it does nothing where the control is already so."""
+
+    target: Target
+    on: bool
+
+
+@dataclass(frozen=True)
+class Press:
+    keys: str
+    """Such as `Enter` or `Ctrl+Shift+S`."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    path: str
+    target: Target | None = None
+
+
+@dataclass(frozen=True)
+class Drag:
+    target: Target
+    onto: Target
+
+
+@dataclass(frozen=True)
+class ScrollTo:
+    target: Target
+
+
+@dataclass(frozen=True)
+class Scroll:
+    direction: Direction | Literal["top", "bottom"]
+
+
+@dataclass(frozen=True)
+class Swipe:
+    direction: Direction
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Accepts or dismisses a dialog."""
+
+    accept: bool
+
+
+@dataclass(frozen=True)
+class SwitchTab:
+    name: str = ""
+    """Empty for the newest."""
+
+
+@dataclass(frozen=True)
+class CloseTab:
+    pass
+
+
+@dataclass(frozen=True)
+class Wait:
+    seconds: str
+
+
+@dataclass(frozen=True)
+class WaitUntil:
+    check: Check
+
+
+@dataclass(frozen=True)
+class WaitForPage:
+    pass
+
+
+@dataclass(frozen=True)
+class TakeScreenshot:
+    pass
+
+
+@dataclass(frozen=True)
+class Remember:
+    target: Target
+    variable: str
+
+
+@dataclass(frozen=True)
+class Report:
+    target: Target
+
+
+@dataclass(frozen=True)
+class UseTool:
+    name: str
+    arguments: tuple[tuple[str, str], ...] = ()
+
+
+ScreenAction = (
+    Open | Navigate | OpenApp | CloseApp | Click | Type | Select | Toggle | Press | Upload | Drag
+    | ScrollTo | Scroll | Swipe | Answer | SwitchTab | CloseTab
+)  # fmt: skip
+RunnerAction = Wait | WaitUntil | WaitForPage | TakeScreenshot | Remember | Report | UseTool
+Action = ScreenAction | RunnerAction

@@ -1,0 +1,57 @@
+"""What a platform's driver provides. It holds no matching and no waiting."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from taskwalk.ui.actions import ScreenAction
+from taskwalk.ui.snapshot import Node, Snapshot
+
+
+class NotReady(Exception):
+    """The action was not delivered, so it is safe to look again and retry.
+
+    The text finishes a sentence about the control: "is covered by …".
+    """
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What the running task's settings ask of a screen."""
+
+    load_timeout: float
+    settle: float
+    """Seconds after an action, or after its last request, in which a new request is its own."""
+    allows: Callable[[str], bool] | None = None
+    """Whether an address may be opened, where not all may."""
+
+
+class Screen(Protocol):
+    """Raises `StepError` where it broke, or where an action's delivery is unknown."""
+
+    limits: Limits
+
+    def snapshot(self) -> Snapshot: ...
+
+    def screenshot(self) -> bytes | None:
+        """An image of what is in view, or None while a dialog prevents one."""
+
+    def perform(self, action: ScreenAction, nodes: Sequence[Node] = ()) -> None:
+        """Does the action once, on the nodes that its targets were found to be."""
+
+    def reveal(self, node: Node) -> None:
+        """Scrolls a node into view for a picture. It does not count as an action."""
+
+    def keep(self) -> object:
+        """What `Driver.open` needs for a clean screen with this one's cookies and storage."""
+
+    def close(self) -> None: ...
+
+
+class Driver(Protocol):
+    def open(self, kept: object | None, limits: Limits) -> Screen: ...
+
+    def close(self) -> None: ...
+
+    def kill(self) -> None:
+        """Ends at once all that the driver started."""

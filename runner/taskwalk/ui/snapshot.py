@@ -1,0 +1,135 @@
+"""The screen at one moment, in the same shape for every platform."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+NodeState = Literal[
+    "checked",
+    "clickable",  # reacts to a pointer, though its role doesn't say so
+    "covered",  # lies behind something that fills the screen
+    "disabled",
+    "expanded",
+    "focused",
+    "inline",  # its text runs on in the line of its neighbours
+    "masked",
+    "mixed",
+    "modal",
+    "native",  # a dropdown whose options are chosen without opening it
+    "offscreen",  # a person would have to scroll to it
+    "partial",  # holds more than the snapshot has: a virtual list, an unreadable frame
+    "readonly",
+    "required",
+    "selected",
+]
+
+TYPABLE = frozenset({"textbox", "searchbox", "spinbutton", "combobox"})
+TOGGLES = frozenset({"checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"})
+FIELDS = TYPABLE | TOGGLES | {"listbox", "slider"}
+PRESSABLE = frozenset({"button", "link", "tab", "menuitem", "option", "treeitem"})
+CONTROLS = FIELDS | PRESSABLE
+DIALOGS = frozenset({"dialog", "alertdialog"})
+CELLS = frozenset({"cell", "gridcell", "rowheader", "columnheader"})
+
+
+class Box(NamedTuple):
+    """In the pixels of a screenshot."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A control, a container or a run of text. Only what a person could see is a node."""
+
+    role: str
+    """An ARIA role, `text` for a run of text, or `generic`."""
+    name: str = ""
+    """The name that it is given, by a label say. What it shows is in its children."""
+    text: str = ""
+    value: str | None = None
+    placeholder: str = ""
+    hints: tuple[str, ...] = ()
+    """Weaker names: a tooltip, a form field's key, an id."""
+    states: frozenset[NodeState] = frozenset()
+    box: Box | None = None
+    test_id: str = ""
+    input_type: str = ""
+    level: int = 0
+    ref: str = ""
+    """The driver's handle. It stays the same while the control lives, and is never reused."""
+    children: tuple["Node", ...] = ()
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in reading order."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+    @cached_property
+    def flow(self) -> str:
+        """The text in and below this node, a line for each block, without fields' values."""
+        if "native" in self.states:
+            return "\n"
+        text = self.text + "".join(child.flow for child in self.children)
+        return text if self.role == "text" or "inline" in self.states else f"\n{text}\n"
+
+    @cached_property
+    def caption(self) -> str:
+        return " ".join(self.flow.split())
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: str
+    address: str
+    ref: str
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    root: Node
+    address: str = ""
+    title: str = ""
+    status: int = 0
+    """The HTTP status that the page came with, where there is one."""
+    pending: tuple[str, ...] = ()
+    """Navigation and requests that the last action started, and that have not ended."""
+    unreachable: str = ""
+    """The app's address, where a request since the last action found nobody there."""
+    dialog: Node | None = None
+    """A dialog of the browser or the system. While it is open, it is all that can be seen."""
+    tabs: tuple[Tab, ...] = ()
+    downloads: tuple[str, ...] = ()
+    typed: frozenset[str] = frozenset()
+    """The texts that the test typed, and the refs of the fields that it typed into."""
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(self.root.walk())
+
+    @cached_property
+    def _parents(self) -> dict[Node, Node]:
+        return {child: node for node in self.nodes for child in node.children}
+
+    def parent(self, node: Node) -> Node | None:
+        return self._parents.get(node)
+
+    def ancestors(self, node: Node) -> Iterator[Node]:
+        """The nearest first."""
+        while (parent := self._parents.get(node)) is not None:
+            yield parent
+            node = parent
+
+    def by_ref(self, ref: str) -> Node | None:
+        return next((node for node in self.nodes if ref and node.ref == ref), None)
+
+    @cached_property
+    def focused(self) -> Node | None:
+        return next((node for node in reversed(self.nodes) if "focused" in node.states), None)

@@ -1,0 +1,122 @@
+"""Compares text as a person reads it: on whole words and whole numbers."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("−‐‑", "-")
+    | {"…": "...", "，": ","}
+    # Soft hyphens, zero-width characters and direction marks take up no room on a screen.
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\u2066\u2067\u2068\u2069\ufe0f\ufeff", "")
+)
+_CURRENCY = "$€£¥₹₽₩₺₪"
+# Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_SIGN_BEFORE = re.compile(rf"(?:-|(?<!\w)–)[{_CURRENCY}]?$|-[{_CURRENCY}] $")
+_NUMBER = re.compile(
+    rf"(?P<sign>(?<![\w])[-–][{_CURRENCY}]?)?"
+    r"(?P<digits>(?:\d+|(?<![\w.])(?=\.\d))(?:[.,'\u00a0\u202f]\d+)*)"
+)
+_DECORATION = re.compile(r"\(\d+\)|\((?:required|optional)\)|[^\w\s]|_")
+
+
+@lru_cache(maxsize=8192)
+def _plain_short(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).casefold().split())
+
+
+def plain(text: str) -> str:
+    """Without what makes no difference: letter case, runs of space, curly quotes."""
+    return _plain_short(text) if len(text) < 200 else _plain_short.__wrapped__(text)
+
+
+def undecorated(text: str) -> str:
+    """A name without its asterisk, colon, icon or counter, and without spaces: `Log in »`."""
+    text = plain(text)
+    # In "-5", "1.5" and "C++" the signs are the meaning.
+    if re.search(r"\d[.,]\d|-\d|\w[+#]", text):
+        return text.rstrip(":* ")
+    return "".join(_DECORATION.sub("", text).split())
+
+
+def contains(text: str, part: str) -> bool:
+    text, part = plain(text), plain(part)
+    if not part:
+        return not text
+    start = text.find(part)
+    while start >= 0:
+        if _is_whole(text, start, start + len(part)):
+            return True
+        start = text.find(part, start + 1)
+    return False
+
+
+def starts_with(text: str, part: str) -> bool:
+    text, part = plain(text), plain(part)
+    return bool(part) and text.startswith(part) and _is_whole(text, 0, len(part))
+
+
+def ends_with(text: str, part: str) -> bool:
+    text, part = plain(text), plain(part)
+    return bool(part) and text.endswith(part) and _is_whole(text, len(text) - len(part), len(text))
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    before, part, after = text[max(0, start - 4) : start], text[start:end], text[end : end + 3]
+    if _joins(before[-1:], part[0]) or _joins(part[-1], after[:1]):
+        return False
+    if re.match(rf"[{_CURRENCY}]?\d", part) and _SIGN_BEFORE.search(before):
+        return False
+    if part[0].isdigit() and re.search(r"\d[.,:']$|(?<![\w.])\.$", before):
+        return False
+    if part[-1].isdigit() and re.match(r"[.,:']\d", after):
+        return False
+    # "non-refundable" doesn't say "refundable", nor "can't" "can".
+    if part[0].isalpha() and re.search(r"[^\W\d]['-]$", before):
+        return False
+    return not (part[-1].isalpha() and re.match(r"-[^\W\d]|'(?!s\b)[^\W\d]", after))
+
+
+def _joins(left: str, right: str) -> bool:
+    return all(
+        (char.isalnum() or char == "_" or (char and unicodedata.category(char)[0] == "M"))
+        and not _UNSPACED.match(char)
+        for char in (left, right)
+    )
+
+
+def numbers(text: str) -> list[set[Decimal]]:
+    """Each number in a text, with every way to read it: `1.234` may be a thousand or about one."""
+    found = []
+    for match in _NUMBER.finditer(text.replace("−", "-")):
+        digits = re.sub("['\u00a0\u202f]", "", match["digits"])
+        readings = set()
+        for group, point in (",.", ".,"):
+            whole = rf"\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}"
+            if re.fullmatch(rf"(?:{whole})(?:[{point}]\d+)?", digits):
+                number = Decimal(digits.replace(group, "").replace(point, "."))
+                readings.add(-number if match["sign"] else number)
+        found.append(readings)
+    return found
+
+
+def same(text: str, value: str) -> bool:
+    """Equal as text, or the same amount: `$12.50` is `12.5`, though it is not `€12.50`."""
+    text, value = plain(text), plain(value)
+    if text == value:
+        return True
+    if not re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", value):
+        return False
+    amount = re.sub(rf" ?[{_CURRENCY}%] ?", "", text)
+    if not re.fullmatch(r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?", amount):
+        return False
+    # "1.000" may be a thousand, and version 1.10 is not 1.1; only money pads its fractions.
+    amount = amount.replace(",", "")
+    if amount == value:
+        return True
+    padded = re.search(rf"[{_CURRENCY}]|\.00?$", text) and not re.search(r"\.\d{3}$", amount)
+    return bool(padded) and Decimal(amount) == Decimal(value)
