@@ -1,0 +1,69 @@
+# Each target installs what it needs first, so any of them works in a fresh clone.
+
+PYTHON ?= python3
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+# Installs Debian packages, as root or through sudo. It fails on a system without apt-get.
+APT = $$(test "$$(id -u)" = 0 || echo sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
+apt_install = command -v apt-get >/dev/null && echo "Installing $(1) with apt-get ..." \
+	&& { $(APT) update; $(APT) install -y --no-install-recommends $(1) >/dev/null; }
+
+.PHONY: help demo test quick lint bench browser npm
+.NOTPARALLEL:
+
+help:
+	@echo 'make demo    run the demo tasks; ARGS="--var bug=on" shows a failure'
+	@echo 'make test    run every test and linter'
+	@echo 'make quick   run the linters, and the tests that need no browser or download'
+	@echo 'make bench   run the benchmarks'
+
+demo: browser
+	$(BIN)/taskwalk run tasks/demo $(ARGS)
+
+test: .venv/.dev browser npm
+	$(BIN)/pytest -n 2 $(ARGS)
+	@$(MAKE) --no-print-directory lint
+
+quick: .venv/.dev
+	$(BIN)/pytest -m "not slow and not browser" $(ARGS)
+	@$(MAKE) --no-print-directory lint
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: browser
+	@for benchmark in benchmarks/*.py; do $(BIN)/python "$$benchmark" || exit; done
+
+browser: .venv/.runtime
+	$(BIN)/taskwalk doctor --install
+
+# The tests fetch one of the apps that they run against with npm.
+npm:
+	@command -v npm >/dev/null || { $(call apt_install,npm); } \
+		|| echo "Could not install npm, which the tests against TodoMVC need."
+
+# Named for pip, because a failed "python -m venv" leaves a python behind.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
+		|| { echo "taskwalk needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	@# Debian ships the part of Python that makes virtual environments as a package of its own.
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
+		package=$$($(PYTHON) -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])'); \
+		$(call apt_install,$$package); } \
+		|| { echo "$(PYTHON) can't make a virtual environment. Install $$package."; exit 1; }
+	@echo "Making a virtual environment in .venv ..."
+	@$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing taskwalk into .venv ..."
+	@$(PIP_INSTALL) -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing taskwalk and its development tools into .venv ..."
+	@$(PIP_INSTALL) -e ".[dev]"
+	@touch .venv/.runtime $@
