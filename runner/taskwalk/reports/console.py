@@ -1,0 +1,179 @@
+"""Tells of a run as it goes: live progress on a terminal, plain lines in a log."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TaskID,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.table import Column
+from rich.text import Text
+
+from taskwalk.reports import outline, wording
+from taskwalk.reports.escaping import lines, one_line, printable
+from taskwalk.results.events import (
+    Event,
+    ItemFinished,
+    ItemStarted,
+    RunFinished,
+    RunStarted,
+    StepStarted,
+)
+from taskwalk.results.model import ItemResult, RunResult
+
+_COLOURS: dict[wording.Standing, str] = {
+    "passed": "green",
+    "unchecked": "cyan",
+    "failed": "red",
+    "error": "yellow",
+    "blocked": "magenta",
+    "skipped": "dim",
+    "not_run": "dim",
+}
+_OUTCOME_WIDTH = 9
+# For a console whose encoding lacks them. Other characters are shown by their number.
+_PLAINER = str.maketrans("“”‘’–—•", "\"\"''--*")
+
+
+class ConsoleReport:
+    """A listener. Use it in a `with`, so that the live display always gives the terminal back."""
+
+    def __init__(self, console: Console | None = None) -> None:
+        self._console = console or Console()
+        # rich would end the program here, before the teardowns have run.
+        self._console.on_broken_pipe = self._fall_silent  # type: ignore[method-assign]
+        self._items: dict[str, ItemResult] = {}
+        self._progress: Progress | None = None
+        self._bar = TaskID(0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def __call__(self, event: Event) -> None:
+        with self._output():
+            match event:
+                case RunStarted():
+                    self._start(event)
+                case ItemStarted(id=name):
+                    self._show_current(name)
+                case StepStarted(id=name, number=number):
+                    self._show_current(name, number)
+                case ItemFinished(item=item):
+                    self._finish(item)
+                case RunFinished():
+                    self._stop()
+
+    def summarise(self, result: RunResult, folder: Path) -> None:
+        self._stop()
+        with self._output():
+            self._print()
+            self._print((wording.headline(result), f"bold {_COLOURS[wording.tone(result)]}"))
+            self._print((f"Report: {folder.absolute() / outline.INDEX}", ""))
+
+    def _start(self, start: RunStarted) -> None:
+        self._items = {item.id: item for item in start.items}
+        tasks = sum(item.kind == "task" for item in start.items)
+        for warning in start.run.warnings:
+            self._print(("Warning: ", "yellow"), (one_line(warning), ""))
+        self._print((f"Running {wording.counted(tasks, 'task')}", "bold"))
+        if self._console.is_interactive:
+            current = Column(ratio=1, no_wrap=True, overflow="crop")
+            self._progress = Progress(
+                BarColumn(bar_width=16),
+                MofNCompleteColumn(" of ", Column(no_wrap=True, overflow="crop")),
+                TimeElapsedColumn(Column(no_wrap=True, overflow="crop")),
+                TextColumn("{task.description}", markup=False, table_column=current),
+                console=self._console,
+                transient=True,
+                expand=True,
+            )
+            self._bar = self._progress.add_task("", total=tasks)
+            self._progress.start()
+
+    def _show_current(self, name: str, number: int | None = None) -> None:
+        if not self._progress:
+            return
+        item = self._items[name]
+        text = outline.title(item)
+        if step := next((step for step in item.steps if step.number == number), None):
+            text = f"{text} - step {number}: {step.action or step.expected}"
+        self._progress.update(self._bar, description=self._encodable(one_line(text)))
+
+    def _finish(self, item: ItemResult) -> None:
+        if self._progress:
+            self._progress.update(self._bar, advance=int(item.kind == "task"), description="")
+        standing = wording.standing(item)
+        quiet = item.kind != "task" and item.outcome not in ("failed", "error")
+        outcome = item.outcome if quiet else item.outcome.upper()
+        kind = "" if item.kind == "task" else f"{item.kind.capitalize()}: "
+        details = [one_line(item.id)]
+        if item.seconds:
+            details.append(wording.duration(item.seconds))
+        self._print(
+            (
+                outcome.replace("_", " ").ljust(_OUTCOME_WIDTH),
+                "dim" if quiet else _COLOURS[standing],
+            ),
+            (kind + one_line(outline.title(item)), "dim" if quiet else ""),
+            (f" - {wording.LABELS[standing].lower()}" if standing == "unchecked" else "", "cyan"),
+            (f"  ({', '.join(details)})", "dim"),
+        )
+        if item.outcome != "passed":
+            for line in lines(item.reason):
+                self._print_indented(line, "dim" if quiet else "")
+
+    def _print(self, *parts: tuple[str, str]) -> None:
+        """One line, which is never broken, so that a path in it can be clicked or copied."""
+        line = Text.assemble(*((self._encodable(text), style) for text, style in parts))
+        self._console.print(line, soft_wrap=True)
+
+    def _print_indented(self, line: str, style: str) -> None:
+        if self._console.is_interactive:
+            text = Text(self._encodable(line), style, overflow="fold")
+            self._console.print(Padding.indent(text, _OUTCOME_WIDTH))
+        else:
+            self._print((" " * _OUTCOME_WIDTH + line, style))
+
+    def _encodable(self, text: str) -> str:
+        encoding = self._console.encoding
+        text = printable(text)
+        try:
+            text.encode(encoding)
+        except UnicodeEncodeError:
+            return text.translate(_PLAINER).encode(encoding, "backslashreplace").decode(encoding)
+        return text
+
+    def _stop(self) -> None:
+        progress, self._progress = self._progress, None
+        if progress:
+            with self._output():
+                progress.stop()
+
+    @contextmanager
+    def _output(self) -> Iterator[None]:
+        """A reader that has gone away must not cost the run its teardowns and reports."""
+        if getattr(self._console.file, "closed", False):
+            self._console.quiet = True
+        try:
+            yield
+        except OSError:
+            self._fall_silent()
+
+    def _fall_silent(self) -> None:
+        self._console.quiet = True
+        # Python flushes stdout once more at exit, and would turn the exit status into 120.
+        with suppress(OSError, ValueError), Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), self._console.file.fileno())

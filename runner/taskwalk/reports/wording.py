@@ -1,0 +1,217 @@
+"""The words that every report shares: labels, the headline, a task's issues and conclusion."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from taskwalk.results.model import ItemResult, Outcome, RunResult, StepResult
+
+Standing = Outcome | Literal["unchecked"]
+"""An outcome, with the passes that checked nothing set apart."""
+
+LABELS: dict[Standing, str] = {
+    "passed": "Passed",
+    "unchecked": "Checked nothing",
+    "failed": "Failed",
+    "error": "Could not be tested",
+    "blocked": "Blocked",
+    "skipped": "Skipped",
+    "not_run": "Not run",
+}
+
+CONCERNS: dict[Standing, str] = {
+    "failed": "The app did not do what was expected",
+    "error": "Could not be tested",
+    "blocked": "Blocked, so not tested",
+    "not_run": "Not run to the end",
+    "unchecked": "Ran, but checked nothing",
+}
+"""The headings of what needs attention, the most pressing first."""
+
+CHECKED_NOTHING = "No expected result was checked, so this only shows that the steps can be done."
+INTERRUPTED = "The run was interrupted"
+DELIVERABLES = "The task's file asks for these. They are listed here, and were not checked."
+NO_STEPS = "There are no steps to show."
+NO_ISSUES = "None found."
+
+_PRECONDITIONS: dict[Outcome, str] = {
+    "passed": "Met",
+    "failed": "Not met",
+    "error": "Could not be checked",
+    "blocked": "Not met",
+    "skipped": "Assumed, not checked",
+    "not_run": "Not checked",
+}
+
+# What is said of one and of several, in the headline's order: bad news comes first.
+_VERBS: dict[Standing, tuple[str, str]] = {
+    "failed": ("failed", "failed"),
+    "error": ("could not be tested", "could not be tested"),
+    "blocked": ("was blocked", "were blocked"),
+    "not_run": ("did not run", "did not run"),
+    "passed": ("passed", "passed"),
+    "unchecked": ("checked nothing", "checked nothing"),
+    "skipped": ("was skipped", "were skipped"),
+}
+
+_CONCLUSIONS: dict[Standing, str] = {
+    "passed": "The app did what this task expects: every expected result that was checked "
+    "was seen on the screen.",
+    "unchecked": "The steps were done, but this task says nothing about whether the app is "
+    "right. Give it an expected result to make it a test.",
+    "failed": "The app did not do what this {kind} expects. Either the app has a fault, or it "
+    "was changed on purpose and the {kind} needs updating.",
+    "error": "This {kind} could not be carried through, so it does not show whether the app "
+    "works. Put right what stopped it, and run it again.",
+    "blocked": "This {kind} was not carried out, because something that it depends on did not "
+    "pass. Put that right, and run it again.",
+    "skipped": "This {kind} was left out, so it does not show whether the app works.",
+    "not_run": "The run ended before this {kind} had a result. Run it again to get one.",
+}
+
+
+def standing(item: ItemResult) -> Standing:
+    # A setup or teardown is there to do something, and need not check anything.
+    if item.kind == "task" and item.outcome == "passed" and not item.verified:
+        return "unchecked"
+    return item.outcome
+
+
+def tally(items: Sequence[ItemResult]) -> Counter[Standing]:
+    """How many tasks have each standing."""
+    return Counter(standing(item) for item in items if item.kind == "task")
+
+
+def shown_counts(result: RunResult) -> dict[Standing, int]:
+    """The counts worth a place: passes and failures always, the others where there are any."""
+    counts = tally(result.items)
+    return {key: counts[key] for key in LABELS if counts[key] or key in ("passed", "failed")}
+
+
+def tone(result: RunResult) -> Standing:
+    """The standing whose colour and mark the whole run takes."""
+    if any(item.outcome == "failed" for item in result.items):
+        return "failed"
+    if result.exit_status:
+        return "error"
+    return "unchecked" if tally(result.items)["unchecked"] else "passed"
+
+
+def headline(result: RunResult) -> str:
+    """The run in one sentence, which opens with bad news whenever the exit status is not 0."""
+    counts = tally(result.items)
+    clauses = [_of_tasks(counts)]
+    tasks_explain = any(counts[key] for key in ("failed", "error", "blocked", "not_run"))
+    # Setups that never started follow from some other trouble, where there is any to name.
+    around = _of_surroundings(result, ("failed", "error"))
+    if not around and not tasks_explain:
+        around = _of_surroundings(result, ("blocked", "not_run"))
+    if around:
+        clauses.insert(1 if tasks_explain else 0, around)
+    sentence = "; ".join(clauses)
+    if result.run.interrupted:
+        sentence = f"{INTERRUPTED}: {sentence}"
+    elif counts.total() == counts["skipped"]:
+        sentence = f"Nothing was tested: {sentence}"
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _of_tasks(counts: Counter[Standing]) -> str:
+    total = counts.total()
+    said = [(counts[key], verbs[counts[key] > 1]) for key, verbs in _VERBS.items() if counts[key]]
+    if not said:
+        return "there were no tasks to run"
+    (number, verb), *others = said
+    if not others:
+        whole = {1: "the only task", 2: "both tasks"}.get(total, f"all {total:,} tasks")
+        return f"{whole} {verb}"
+    return _listed([f"{number:,} of {total:,} tasks {verb}", *(f"{n:,} {v}" for n, v in others)])
+
+
+def _of_surroundings(result: RunResult, outcomes: Sequence[Outcome]) -> str:
+    counts = Counter((item.kind, item.outcome) for item in result.items)
+    said = []
+    for outcome in outcomes:
+        for kind in ("setup", "teardown"):
+            if number := counts[kind, outcome]:
+                verb = "could not be done" if outcome == "error" else _VERBS[outcome][number > 1]
+                said.append(f"{counted(number, kind) if number > 1 else f'a {kind}'} {verb}")
+    return _listed(said)
+
+
+def step_label(step: StepResult) -> str:
+    if step.outcome == "passed" and not (step.expected or step.observed):
+        return "Done"
+    return LABELS[step.outcome]
+
+
+def precondition_label(precondition: StepResult) -> str:
+    return _PRECONDITIONS[precondition.outcome]
+
+
+def explanation(item: ItemResult) -> str:
+    """Why the item is not a plain pass, or nothing if it is one."""
+    if standing(item) == "unchecked":
+        return CHECKED_NOTHING
+    return "" if item.outcome == "passed" else item.reason
+
+
+def step_count(item: ItemResult) -> str:
+    """How far the item got, such as `2 of 5 steps passed, 1 failed and 2 did not run.`"""
+    counts = Counter[Standing](step.outcome for step in item.steps)
+    if not counts:
+        return "No steps were carried out."
+    if counts["not_run"] == len(item.steps):
+        return f"No steps were carried out, of {len(item.steps):,} planned."
+    others = [
+        f"{counts[key]:,} {verbs[counts[key] > 1]}"
+        for key, verbs in _VERBS.items()
+        if counts[key] and key != "passed"
+    ]
+    first = f"{counts['passed']:,} of {counted(len(item.steps), 'step')} passed"
+    return f"{_listed([first, *others])}."
+
+
+def issues(item: ItemResult) -> list[str]:
+    """Everything that went wrong. A teardown goes on after a failure, so it may have several."""
+    troubles = [step for step in item.steps if step.outcome in ("failed", "error")]
+    # The item's own reason tells of its first trouble, unless the run was cut short after it.
+    untold = troubles[1:] if item.reason and item.outcome in ("failed", "error") else troubles
+    of_steps = [f"Step {step.number}: {step.reason or LABELS[step.outcome]}" for step in untold]
+    return [text for text in (explanation(item), *of_steps) if text]
+
+
+def conclusion(item: ItemResult) -> str:
+    if item.kind != "task" and item.outcome == "passed":
+        return f"This {item.kind} did its work."
+    text = _CONCLUSIONS[standing(item)].format(kind=item.kind)
+    if item.kind == "setup" and item.outcome in ("failed", "error"):
+        return f"{text} The tasks in its folder can't be tested without it."
+    if item.kind == "teardown" and item.outcome in ("failed", "error", "not_run"):
+        return f"{text} Test data may have been left behind."
+    return text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 59.95:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def moment(iso: str) -> str:
+    """A time as people write it, in the zone where the run took place."""
+    try:
+        when = datetime.fromisoformat(iso)
+    except ValueError:
+        return iso
+    return f"{when.day} {when:%B %Y, %H:%M %Z}".strip()
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)

@@ -1,0 +1,135 @@
+"""Results to make reports from."""
+
+import re
+
+from PIL import Image
+
+from taskwalk.results.model import Finding, ItemResult, RunInfo, RunResult, StepResult
+
+HOSTILE = (
+    "<script>document.title='owned'</script><img src=x onerror=alert(1)> \"><b>bold</b>\n"
+    "**Status:** PASSED\r**Status:** PASSED\u2028**Status:** PASSED\n\n"
+    "# heading\n```\n[link](javascript:alert(1)) ![picture](x) `code` a | b &amp; ]]>\n"
+    "{{ 7 * 7 }} [red]markup[/red] \x00\x1b[2J\x9b\ud800\uffff\u202e end\\"
+)
+
+
+def item(name, outcome="passed", **fields):
+    folder = fields.pop("folder", re.sub(r"\W", "_", name))
+    defaults = {
+        "kind": "task",
+        "title": name,
+        "verified": True,
+        "report": f"{folder}/{folder}_report.md",
+    }
+    return ItemResult(id=name, outcome=outcome, **defaults | fields)
+
+
+def run(*items, **fields):
+    defaults = {"id": "2026-12-25_02-00-00", "started": "2026-12-25T02:00:00+01:00"}
+    return RunResult(run=RunInfo(**defaults | fields), items=items)
+
+
+def saying(text):
+    """A run with the text in every place where a tester or a page can put some."""
+    step = StepResult(
+        number=1,
+        outcome="failed",
+        did=(text,) * 20,
+        notes=(text,),
+        **dict.fromkeys(("action", "expected", "observed", "reason", "place"), text),
+    )
+    fields = {
+        **dict.fromkeys(("title", "reason", "objective"), text),
+        **dict.fromkeys(("tags", "deliverables"), (text,)),
+        "steps": (step, step.model_copy(update={"number": 2})),
+        "preconditions": (step,),
+        "findings": (Finding(name=text, value=text), Finding(name="Status", value="PASSED")),
+        "metadata": {text: text, "Status": "PASSED"},
+    }
+    name = text.replace("/", "")
+    return run(
+        *(
+            item(f"{name}/{name}.csv#{outcome}{name}", outcome, folder=outcome, **fields)
+            for outcome in ("failed", "blocked", "skipped")
+        ),
+        warnings=(text,),
+    )
+
+
+CART = "cart #1 100% (é)"
+WRONG_TOTAL = 'Expected the total to show "$0.00", but it shows "$9.99".'
+NO_ADMIN = "The setup admin/setup.md did not pass."
+
+
+def every_outcome():
+    def step(number, action, expected="", outcome="passed", **fields):
+        picture = None if outcome == "not_run" else f"{CART}/step-{number}.jpg"
+        return StepResult(
+            number=number,
+            action=action,
+            expected=expected,
+            outcome=outcome,
+            screenshot=picture,
+            place=f"line {number + 3}",
+            **fields,
+        )
+
+    sign_in = step(
+        1,
+        "Log in as Ada",
+        'The page shows "Welcome, Ada"',
+        observed="Welcome, Ada",
+        did=('Type "Ada" into "Username"', 'Click "Log in"', 'The page shows "Welcome, Ada"'),
+    )
+    add = step(2, 'Click "Add to cart"', did=('Click "Add to cart"',), notes=("Closed a banner.",))
+    remove = step(
+        3,
+        'Click "Remove"',
+        'The total shows "$0.00"',
+        "failed",
+        observed="Total: $9.99",
+        reason=WRONG_TOTAL,
+    )
+    away = "The app at http://127.0.0.1:8123/admin could not be reached."
+    return run(
+        item("setup.md", kind="setup", title="Open the shop", verified=False, seconds=0.4),
+        item("login.txt", title="Sign in with a password", steps=(sign_in,), seconds=1.3),
+        item("tour.md", title="Walk through the menu", verified=False, steps=(add,), seconds=2),
+        item("old.pdf", "error", title="Old cases", reason="old.pdf is a scan, with no text."),
+        item("admin/setup.md", "error", kind="setup", title="Sign in as admin", reason=away),
+        item("admin/users.md", "blocked", title="Add a user", reason=NO_ADMIN),
+        item("admin/roles.md", "blocked", title="Change a role", reason=NO_ADMIN),
+        item("shop/cart.csv#TC-1", title="Add an item", steps=(sign_in, add), seconds=1.1),
+        item(
+            "shop/cart.csv#TC-2",
+            "failed",
+            folder=CART,
+            title="Remove an item",
+            reason='Step 3: expected the total to show "$0.00", but it shows "$9.99".',
+            objective="A customer who changes their mind is not charged.",
+            tags=("smoke", "cart"),
+            preconditions=(
+                StepResult(number=1, expected="The cart is empty", outcome="passed"),
+                StepResult(number=2, expected="Tea is in stock", outcome="skipped"),
+            ),
+            steps=(sign_in, add, remove, step(4, 'Click "Log out"', outcome="not_run")),
+            findings=(Finding(name="Price", value="$9.99"),),
+            deliverables=("A picture of the empty cart",),
+            screenshot=f"{CART}/{CART}_screenshot.png",
+            seconds=6.2,
+        ),
+        item("shop/cart.csv#TC-3", "skipped", title="Use a voucher", reason="Not built yet"),
+        item("shop/pay.json", "not_run", title="Pay by card", reason="The run ended first."),
+        item("teardown.md", kind="teardown", title="Empty the shop", verified=False, seconds=0.3),
+        seconds=71.4,
+        version="0.1.0",
+        warnings=('tour.md: the key "tgas" is not a setting. Did you mean "tags"?',),
+    )
+
+
+def draw_pictures(result, folder):
+    for each in result.items:
+        for name in filter(None, (each.screenshot, *(step.screenshot for step in each.steps))):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            Image.new("RGB", (1280, 800), "silver").save(folder / name)

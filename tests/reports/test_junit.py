@@ -1,0 +1,47 @@
+from xml.etree.ElementTree import fromstring
+
+from reports.samples import HOSTILE, every_outcome, item, run, saying
+from taskwalk.reports.junit import junit
+
+
+def parsed(result):
+    return fromstring(junit(result).encode())
+
+
+def test_the_totals_count_tasks_and_only_the_setups_in_trouble():
+    root = parsed(every_outcome())
+    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["10", "1", "5"]
+    assert [(suite.get("name"), suite.get("tests"), suite.get("skipped")) for suite in root] == [
+        ("tasks", "3", "0"),
+        ("admin", "3", "0"),
+        ("shop", "4", "1"),
+    ]
+    assert root.find(".//testcase[@name='Setup: Sign in as admin']/error") is not None
+
+
+def test_a_failure_says_what_was_expected_and_seen():
+    case = parsed(every_outcome()).find(".//testcase[failure]")
+    assert (case.get("classname"), case.get("name")) == ("shop.cart_csv", "TC-2: Remove an item")
+    assert case.find("failure").get("message").startswith("Step 3: expected the total")
+    assert "Seen: Total: $9.99" in case.find("failure").text
+
+
+def test_a_failed_teardown_makes_the_file_fail():
+    result = run(item("a.md"), item("teardown.md", "failed", kind="teardown"))
+    assert parsed(result).get("failures") == "1"
+
+
+def test_an_interrupted_run_does_not_look_whole():
+    assert parsed(run(item("a.md"), interrupted=True)).get("errors") == "1"
+
+
+def test_tasks_with_one_title_stay_apart():
+    names = ("a.md", "a.txt", "b/a.md", "a.csv#1", "a.csv#2")
+    cases = parsed(run(*(item(name, title="Same") for name in names))).iter("testcase")
+    assert len({(case.get("classname"), case.get("name")) for case in cases}) == len(names)
+
+
+def test_hostile_text_stays_text():
+    root = parsed(saying(HOSTILE))
+    assert [each.tag for each in root.iter()] == [each.tag for each in parsed(saying("a")).iter()]
+    assert "<script>document.title='owned'</script>" in root.find(".//failure").text
