@@ -1,0 +1,97 @@
+"""The `doctor` command: says whether this computer can run tasks, and how to fix it if not."""
+
+import platform
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from taskwalk.errors import TaskwalkError
+
+
+@click.command()
+@click.option("--install", is_flag=True, help="Get a browser, if none works.")
+@click.option(
+    "--workspace",
+    default="agent_workspace",
+    show_default=True,
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="The folder that runs will write to.",
+)
+def doctor(install: bool, workspace: Path) -> None:
+    """Check that this computer can run tasks.
+
+    It reads the project's settings, writes to the workspace and starts the browser.
+    The exit status is 0 if all is well, else 3.
+    """
+    checks: dict[str, Callable[[], str]] = {
+        "Python": _python,
+        "Settings": _settings,
+        "Workspace": lambda: _workspace(workspace),
+        "Browser": lambda: _browser(install),
+    }
+    problems = 0
+    for name, check in checks.items():
+        try:
+            mark, text = click.style("ok     ", fg="green"), check()
+        except TaskwalkError as error:
+            mark, text = click.style("problem", fg="red", bold=True), str(error)
+            problems += 1
+        click.echo(f"{mark}  {name:<9}  " + text.replace("\n", "\n" + " " * 20))
+    if problems:
+        click.echo(f"\n{problems} {'problem' if problems == 1 else 'problems'} to fix.")
+        sys.exit(3)
+    click.echo("\nReady to run tasks.")
+
+
+def _python() -> str:
+    # An older Python can't install taskwalk, so there is only the version to report.
+    return f"{platform.python_version()} at {sys.executable}"
+
+
+def _browser_path() -> str | None:
+    from taskwalk.plan.layers import project_settings, read_environment
+
+    project = Path.cwd()
+    return project_settings(project, flags={}, environ=read_environment(project)).browser_path
+
+
+def _settings() -> str:
+    _browser_path()
+    files = [name for name in ("taskwalk.toml", ".env") if Path(name).is_file()]
+    return f"read from {' and '.join(files)}" if files else "no taskwalk.toml, and none is needed"
+
+
+def _workspace(folder: Path) -> str:
+    # A run makes the folder, so where it is missing the nearest one above it has to do.
+    folder = folder.absolute()
+    try:
+        nearest = next(place for place in (folder, *folder.parents) if place.exists())
+        with tempfile.NamedTemporaryFile(dir=nearest):
+            return f"{folder} can be written to"
+    except OSError as error:
+        raise TaskwalkError(
+            f"Can't write to {folder}: {error.strerror}.\n"
+            "Make it a folder that you may write to, or choose another with --workspace."
+        ) from error
+
+
+def _browser(install: bool) -> str:
+    from taskwalk.screens.browser.install import install_browser, try_browser
+
+    try:
+        setting = _browser_path()
+    except TaskwalkError:
+        # Reported under Settings already; the browser is still worth checking.
+        setting = None
+    try:
+        return try_browser(setting)
+    except TaskwalkError:
+        # A run would go on using the program that the setting names, whatever is installed.
+        if setting or not install:
+            raise
+    click.echo("No browser works yet, so taskwalk is getting one.")
+    return install_browser(lambda: try_browser(None), click.echo)
