@@ -1,0 +1,88 @@
+"""Builds the plan for the paths, flags and filters of one command."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
+
+from taskwalk.plan.declared import printable
+from taskwalk.plan.layers import TOML, project_layers
+from taskwalk.plan.model import Folder, Plan, Remark, Task
+from taskwalk.plan.roots import absolute, find_roots
+from taskwalk.plan.selection import select
+from taskwalk.plan.walk import Walked, unmatched_cases, walk
+
+
+def build_plan(
+    paths: Sequence[Path],
+    *,
+    project: Path,
+    root: Path | None = None,
+    flags: Mapping[str, object] = MappingProxyType({}),
+    environ: Mapping[str, str],
+    tags: Sequence[str] = (),
+    keyword: str | None = None,
+) -> Plan:
+    """Relative paths start at `project`. A flag whose value is None was not given.
+
+    Raises `UsageError` for wrong paths or settings. A file that can't be read raises nothing: it
+    is a task with a `problem`.
+    """
+    project = absolute(project, Path.cwd())
+    layers = project_layers(project, flags, environ)
+    wanted = find_roots(paths, project, root)
+    walks = [walk(top, parts, layers) for top, parts in wanted.items()]
+    ids = [id for each in walks for id in {task.id for task in each.folder.items()}]
+    # Ids are paths from the root, unless two roots would then share one.
+    collide = len(ids) > len(set(ids))
+    warnings, passed_over = list(layers.warnings), list[Remark]()
+    roots = []
+    taken: set[str] = set()
+    for each, label in zip(walks, _labels(list(wanted)), strict=True):
+        prefix = f"{label}/" if collide else ""
+        each = _renamed(each, prefix, f"{label}/" if len(walks) > 1 else "", taken)
+        warnings += [replace(remark, file=prefix + remark.file) for remark in each.warnings]
+        passed_over += [replace(remark, file=prefix + remark.file) for remark in each.passed_over]
+        if selected := select(each.folder, each.asked_for, tags, keyword):
+            roots.append(selected)
+    if all(() in parts for parts in wanted.values()):
+        everything = (task for each in walks for task in each.folder.items())
+        warnings += [Remark(TOML, text) for text in unmatched_cases(layers.toml, everything)]
+    return Plan(tuple(roots), tuple(warnings), tuple(passed_over))
+
+
+def _labels(roots: list[Path]) -> list[str]:
+    """For each root, as many of its last names as tell all the roots apart."""
+    for count in range(1, max(len(root.parts) for root in roots) + 1):
+        labels = ["/".join(root.parts[-count:]).replace(os.sep, "/").lstrip("/") for root in roots]
+        if len(set(labels)) == len(labels):
+            break
+    return [printable(label) for label in labels]
+
+
+def _renamed(walked: Walked, prefix: str, chain_prefix: str, taken: set[str]) -> Walked:
+    asked_for = set()
+
+    def rename(task: Task) -> Task:
+        id, count = prefix + task.id, 1
+        while id in taken:  # a file may be named like another file's case
+            count += 1
+            id = f"{prefix}{task.id}-{count}"
+        taken.add(id)
+        asked_for.update([id] if task.id in walked.asked_for else [])
+        chain = task.chain and chain_prefix + task.chain
+        return task if (id, chain) == (task.id, task.chain) else replace(task, id=id, chain=chain)
+
+    folder = _mapped(walked.folder, rename)
+    return replace(walked, folder=folder, asked_for=frozenset(asked_for))
+
+
+def _mapped(folder: Folder, change: Callable[[Task], Task]) -> Folder:
+    return replace(
+        folder,
+        setups=tuple(map(change, folder.setups)),
+        tasks=tuple(map(change, folder.tasks)),
+        folders=tuple(_mapped(each, change) for each in folder.folders),
+        teardowns=tuple(map(change, folder.teardowns)),
+    )

@@ -1,0 +1,89 @@
+"""Gets a file's bytes and text, or says why there are none."""
+
+import codecs
+import re
+import stat
+from pathlib import Path
+
+from taskwalk.errors import UnreadableFile
+from taskwalk.plan import limits
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a zip, Word or Excel file",
+    b"\xd0\xcf\x11\xe0": "a Word or Excel file",
+    b"{\\rtf": "rich text",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_PLACE = re.compile(r"(?:line|page|case|step|row) \d")
+_BINARY = "the file is binary, not text. Save it as UTF-8 text, or move it under _data/."
+
+
+def naming(file: str, error: object) -> str:
+    """A reader's message, which starts with the place if it has one, after the file's name."""
+    return f"{file}{',' if _PLACE.match(str(error)) else ':'} {error}"
+
+
+def read_bytes(file: Path) -> bytes:
+    try:
+        # Opening a pipe would wait for a writer for ever.
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise UnreadableFile(
+                "this is a pipe, a device or a folder, not an ordinary file. Remove or rename it."
+            )
+        with file.open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableFile(explain(file, error)) from None
+    if len(data) > limits.FILE_BYTES:
+        raise UnreadableFile(
+            f"the file is over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB. Split it."
+        )
+    return data
+
+
+def explain(path: Path, error: OSError) -> str:
+    if isinstance(error, PermissionError):
+        return (
+            "permission to read it was denied. Give this user read access, "
+            "and close any program that locks it."
+        )
+    if path.is_symlink():
+        return "this is a broken link, or a link loop. Point it at something, or remove it."
+    return f"it can't be opened ({error.strerror}). Check the disk or the share that holds it."
+
+
+def decode(data: bytes) -> str:
+    """The text, with `\\n` ending each line."""
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise UnreadableFile(
+                f"the file is binary or formatted ({kind}), not plain text. Save it as UTF-8 text."
+            )
+    try:
+        text = _text(data).rstrip("\x1a").replace("\ufeff", "")
+    except UnicodeError:
+        raise UnreadableFile(_BINARY) from None
+    if _CONTROL.search(text):
+        raise UnreadableFile(_BINARY)
+    return re.sub(r"\r\r?\n|\r", "\n", text)
+
+
+def _text(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding)
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if max(even, odd) > len(data) / 4:
+        return data.decode("utf-16-be" if even > odd else "utf-16-le")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252")

@@ -1,0 +1,125 @@
+"""The project's own layers of settings: taskwalk.toml, the environment and the flags."""
+
+import io
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from dotenv.parser import parse_stream
+
+from taskwalk.errors import UnreadableFile, UsageError, did_you_mean
+from taskwalk.plan.declared import BadSetting, Declared, Value, as_value, printable
+from taskwalk.plan.files import decode, naming, read_bytes
+from taskwalk.plan.front_matter import load_inline
+from taskwalk.plan.layer import KEYS, Layer, make_layer, merge, near_miss, shape
+from taskwalk.plan.model import Remark
+from taskwalk.settings import Settings
+
+TOML = "taskwalk.toml"
+_PREFIX = "TASKWALK_"
+_VAR_PREFIX = "TASKWALK_VAR_"
+
+
+@dataclass(frozen=True)
+class ProjectLayers:
+    toml: Layer
+    """Below every file of the tasks."""
+    overrides: tuple[Layer, ...]
+    """Above them: the environment, then the flags."""
+    warnings: tuple[Remark, ...] = ()
+
+
+def read_environment(project: Path) -> dict[str, str]:
+    """The real environment, over what the project's `.env` holds."""
+    file = project / ".env"
+    found: dict[str, str] = {}
+    if file.is_file():  # a folder of that name is somebody's virtual environment
+        with _refusing(".env"):
+            for binding in parse_stream(io.StringIO(decode(read_bytes(file)))):
+                if binding.error:
+                    text = binding.original.string
+                    line = binding.original.line + text[: -len(text.lstrip())].count("\n")
+                    raise BadSetting(f"line {line}: write it as NAME=value, and close any quote.")
+                if binding.key and binding.value is not None:
+                    found[binding.key] = binding.value
+    return found | dict(os.environ)
+
+
+def project_settings(
+    project: Path, flags: Mapping[str, object], environ: Mapping[str, str]
+) -> Settings:
+    """The settings outside any folder of tasks."""
+    layers = project_layers(project, flags, environ)
+    return merge((layers.toml, *layers.overrides))
+
+
+def project_layers(
+    project: Path, flags: Mapping[str, object], environ: Mapping[str, str]
+) -> ProjectLayers:
+    with _refusing(TOML):
+        toml = make_layer(_read_toml(project / TOML), project)
+    try:
+        declared, warnings = _from_environment(environ)
+        given = {key: as_value(value) for key, value in flags.items()}
+        places: dict[tuple[str, ...], str] = {(key,): "--" + key.replace("_", "-") for key in given}
+        overrides = make_layer(declared, project), make_layer(Declared(given, places), project)
+    except BadSetting as error:
+        raise UsageError(str(error)) from None
+    return ProjectLayers(toml, overrides, tuple(warnings))
+
+
+@contextmanager
+def _refusing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (BadSetting, UnreadableFile) as error:
+        raise UsageError(naming(name, error)) from None
+
+
+def _read_toml(file: Path) -> Declared:
+    if not os.path.lexists(file):
+        return Declared()
+    text = decode(read_bytes(file))
+    try:
+        table = tomllib.loads(text, parse_float=str)
+    except (ValueError, RecursionError) as error:
+        raise BadSetting(
+            f'this is not valid TOML: {error}. Write settings as key = "text", and a Windows '
+            "path in single quotes."
+        ) from None
+    places: dict[tuple[str, ...], str] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if key := re.match(r"""[\s\["']*+([\w-]++)["']?\s*[=.\]]""", line):
+            places.setdefault((key[1],), f"line {number}")
+    return Declared({key: as_value(value) for key, value in table.items()}, places)
+
+
+def _from_environment(environ: Mapping[str, str]) -> tuple[Declared, list[Remark]]:
+    values: dict[str, Value] = {}
+    places: dict[tuple[str, ...], str] = {}
+    variables: dict[str, Value] = {}
+    warnings = []
+    for name, raw in sorted(environ.items()):
+        if not name.upper().startswith(_PREFIX):
+            continue
+        key, text = name[len(_PREFIX) :].lower(), printable(raw)
+        if name.upper().startswith(_VAR_PREFIX):
+            variables[name[len(_VAR_PREFIX) :]] = text
+        elif key in KEYS:
+            try:
+                values[key] = text if shape(key) == "scalar" else load_inline(text)
+            except BadSetting as error:
+                raise BadSetting(naming(name, error)) from None
+            places[key,] = name
+        elif meant := near_miss(key):
+            raise BadSetting(f'{name} is not a setting. Did you mean "{_PREFIX}{meant.upper()}"?')
+        else:
+            hint = did_you_mean(key.upper(), map(str.upper, KEYS)).replace(' "', f' "{_PREFIX}')
+            warnings.append(Remark(name, f"This variable is not a setting.{hint}"))
+    if variables and isinstance(listed := values.get("vars") or {}, dict):
+        values["vars"] = listed | variables
+    return Declared(values, places), warnings

@@ -1,0 +1,39 @@
+"""The formats that a task, a setup, a teardown, rules and phrases may have."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol, cast
+
+from taskwalk.plan.readers.case import Case, Rules
+
+FORMATS = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".csv": "csv",
+    ".json": "json",
+    ".pdf": "pdf",
+}
+
+
+class Reader(Protocol):
+    """A module of this package.
+
+    Each function raises `UnreadableFile` or `BadSetting` with the place first, and leaves the
+    file's name to its caller. None may drop a step or an expected result without a word.
+    """
+
+    def read_cases(self, data: bytes) -> list[Case]: ...
+
+    def read_phrases(self, data: bytes) -> list[Case]:
+        """A case for each phrase, with the wording as its title."""
+
+    def read_rules(self, data: bytes) -> Rules: ...
+
+
+def has_known_format(file: Path) -> bool:
+    return file.suffix.lower() in FORMATS
+
+
+def reader_for(file: Path) -> Reader:
+    return cast(Reader, import_module(f"{__name__}.{FORMATS[file.suffix.lower()]}"))

@@ -1,0 +1,114 @@
+"""What readers give, whatever the format: cases, and rules."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from taskwalk.errors import UnreadableFile
+from taskwalk.plan import limits
+from taskwalk.plan.declared import Declared, at
+from taskwalk.plan.model import Step
+from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.wording import data_pairs, is_placeholder
+
+EMPTY = "the file is empty. Write its steps, or remove it."
+
+
+@dataclass(frozen=True)
+class Rules:
+    declared: Declared = field(default_factory=Declared)
+    prose: str = ""
+
+
+@dataclass
+class Case:
+    """One test case, filled in as a reader goes through its file."""
+
+    place: str = ""
+    id: str = ""
+    title: str = ""
+    steps: list[Step] = field(default_factory=list)
+    objective: list[str] = field(default_factory=list)
+    preconditions: list[str] = field(default_factory=list)
+    deliverables: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    data: dict[str, str] = field(default_factory=dict)
+    metadata: dict[str, str] = field(default_factory=dict)
+    declared: Declared = field(default_factory=Declared)
+    """Its front matter, or the keys that stand for it."""
+    warnings: list[str] = field(default_factory=list)
+
+    def add(self, role: Role, text: str, place: str, name: str = "") -> None:
+        """Files one line under its role. `name` is the label that the file gave it."""
+        if not text or (role is not Role.STEPS and is_placeholder(text)):
+            return
+        match role:
+            case Role.ID:
+                self.id = self.id or text
+            case Role.TITLE:
+                self.title = self.title or text
+            case Role.STEPS | Role.MORE_STEPS:
+                self.add_step(Step(text, place=place))
+            case Role.EXPECTED:
+                self.expect(text, place)
+            case Role.OBJECTIVE:
+                self.objective.append(text)
+            case Role.PRECONDITION if text.lower().rstrip(".") != "none":
+                self.preconditions.append(text)
+            case Role.DELIVERABLES:
+                self.deliverables.append(text)
+            case Role.TAGS:
+                self.tags += [tag.strip() for tag in re.split("[,;]", text) if tag.strip()]
+            case Role.DATA:
+                self.add_data(text)
+            case Role.NOTE | Role.DETAIL:
+                self.note(name, text)
+
+    def add_step(self, step: Step) -> None:
+        if len(self.steps) >= limits.STEPS:
+            message = f"the case is over the limit of {limits.STEPS:,} steps. Split it."
+            raise UnreadableFile(at(step.place, message))
+        self.steps.append(step)
+
+    def expect(self, text: str, place: str) -> None:
+        """Adds an expected result to the latest step."""
+        if not self.steps:
+            self.add_step(Step(place=place))
+        last = self.steps[-1]
+        if last.expected.count("\n") >= limits.STEPS:
+            message = f"the step is over the limit of {limits.STEPS:,} expected results. Split it."
+            raise UnreadableFile(at(place, message))
+        self.steps[-1] = replace(last, expected=f"{last.expected}\n{text}".strip())
+
+    def extend_action(self, text: str) -> None:
+        last = self.steps[-1]
+        self.steps[-1] = replace(last, action=f"{last.action} {text}".strip())
+
+    def add_data(self, text: str, *, of_step: bool = False) -> None:
+        """Test data: named values where it has that form, and otherwise words for a model."""
+        pairs = data_pairs(text)
+        clash = any(self.data.get(name, value) != value for name, value in pairs)
+        if pairs and not clash:
+            self.data.update(pairs)
+        elif self.steps and (of_step or clash):
+            # Left in `data`, an earlier step's value would be typed in place of this one's.
+            if text not in self.steps[-1].action:
+                self.extend_action(f"(test data: {text})")
+        else:
+            self.data["Test data"] = f"{self.data.get('Test data', '')}\n{text}".strip()
+
+    def note(self, name: str, text: str) -> None:
+        before = self.metadata.get(name, "")
+        if text not in before:
+            self.metadata[name] = f"{before}\n{text}".strip()
+
+    def sentences(self) -> list[str]:
+        """Everything that it says, for rules that were written in the shape of a task."""
+        steps = [text for step in self.steps for text in (step.action, step.expected)]
+        data = [f"{name}: {value}" for name, value in self.data.items()]
+        parts = [self.title, *self.objective, *self.preconditions, *data, *steps]
+        return [part for part in (*parts, *self.deliverables) if part]
+
+
+def check_case_count(count: int) -> None:
+    if count > limits.CASES:
+        raise UnreadableFile(f"the file is over the limit of {limits.CASES:,} cases. Split it.")

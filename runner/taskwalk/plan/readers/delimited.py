@@ -1,0 +1,77 @@
+"""Cuts separated text into rows, as spreadsheets write it and as people type it.
+
+The standard library's reader turns the typed cell `"Saved" is displayed` into `Saved is displayed`,
+and lets one unclosed quote swallow the rows after it.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from taskwalk.errors import UnreadableFile
+from taskwalk.plan import limits
+from taskwalk.plan.readers.columns import HEADER_WITHIN, Row
+
+_SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'\s*+"?sep=([^\w\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
+
+
+def split_rows(text: str, fit: Callable[[Sequence[Row]], int]) -> tuple[list[Row], str]:
+    """The rows that hold anything, and the separator under which the first of them `fit` best."""
+    if text.count("\n") > limits.TABLE_ROWS:
+        raise UnreadableFile(
+            f"the file is over the limits of {limits.CASES:,} cases and {limits.TABLE_ROWS:,} "
+            "lines. Split it."
+        )
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda each: fit(_first_rows(text[:200_000], each)))
+    return list(_rows(text, separator)), separator
+
+
+def _first_rows(text: str, separator: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(UnreadableFile):
+        for row in islice(_rows(text, separator), HEADER_WITHIN):
+            rows.append(row)
+    return rows
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    cell = re.compile(
+        rf'[ ]*+(?P<whole>(?:"(?P<quoted>(?:[^"]++|"")*+)")?'
+        rf"(?P<rest>[^{re.escape(separator)}\n]*+))"
+    )
+    position, line = 0, 1
+    while position < len(text):
+        end = text.find("\n", position)
+        end = len(text) if end < 0 else end
+        if text.find('"', position, end) < 0:
+            cells = text[position:end].split(separator)
+        else:
+            cells, end = [], position - 1
+            while end < position or text[end : end + 1] == separator:
+                found = cell.match(text, end + 1)
+                assert found  # every part of the pattern is optional
+                cells.append(_cell(found, line))
+                end = found.end()
+        if any(map(str.strip, cells)):
+            yield Row(tuple(cells), f"line {line}")
+        line += text.count("\n", position, end) + 1
+        position = end + 1
+
+
+def _cell(found: re.Match[str], line: int) -> str:
+    whole, quoted, rest = found["whole"].rstrip(), found["quoted"], found["rest"].rstrip()
+    if quoted is not None and not rest:
+        return quoted.replace('""', '"')
+    if whole.startswith('"') and (quoted is None or "\n" in quoted):
+        raise UnreadableFile(
+            f"line {line}: a cell opens with a quote that is not closed. Close it, and write a "
+            'quote within a quoted cell twice ("").'
+        )
+    # In `"Click "Save" now"` the outer quotes wrap the cell, and the inner ones were not doubled.
+    wrapped = quoted is not None and quoted.endswith(" ") and rest[0] != " " and rest.endswith('"')
+    return whole[1:-1] if wrapped else whole

@@ -1,0 +1,200 @@
+"""Walks one root, handing each folder's rules and phrases down to what is below."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from taskwalk.errors import UnreadableFile
+from taskwalk.language.phrase import Phrase
+from taskwalk.plan import limits
+from taskwalk.plan.declared import BadSetting
+from taskwalk.plan.files import explain
+from taskwalk.plan.layer import Layer, opening
+from taskwalk.plan.layers import ProjectLayers
+from taskwalk.plan.listing import Listing, list_folder, special_name
+from taskwalk.plan.model import Folder, Remark, Task
+from taskwalk.plan.phrases import read_phrases
+from taskwalk.plan.readers import FORMATS
+from taskwalk.plan.roots import Parts
+from taskwalk.plan.rules import read_rules
+from taskwalk.plan.scope import Scope
+from taskwalk.plan.tasks import Kind, case_ids, read_tasks, unreadable
+
+_UNKNOWN_FORMAT = f"It is not in a known format: {', '.join(FORMATS)}."
+
+
+@dataclass(frozen=True)
+class Walked:
+    folder: Folder
+    asked_for: frozenset[str]
+    """The ids within the paths that were named. The rest was read for the sake of a chain."""
+    warnings: tuple[Remark, ...]
+    passed_over: tuple[Remark, ...]
+
+
+def walk(root: Path, wanted: set[Parts], project: ProjectLayers) -> Walked:
+    walker = _Walker(wanted)
+    scope = Scope(root, (project.toml,), project.overrides)
+    found = walker.folder(root, scope, (), for_chain=False)
+    folder = found if isinstance(found, Folder) else Folder("", tasks=(found,))
+    return Walked(
+        folder, frozenset(walker.asked_for), tuple(walker.warnings), tuple(walker.passed_over)
+    )
+
+
+def unmatched_cases(layer: Layer, tasks: Iterable[Task]) -> list[str]:
+    """A warning for each id under `cases` that none of these tasks has."""
+    if not layer.cases:
+        return []
+    known = {id for task in tasks if task.kind == "task" for id in case_ids(task)}
+    return [
+        f'"cases" names "{id}", but no case that it applies to has that id.'
+        for id in layer.case_ids
+        if id.casefold() not in known
+    ]
+
+
+class _Walker:
+    def __init__(self, wanted: set[Parts]) -> None:
+        self.wanted = wanted
+        self.asked_for: set[str] = set()
+        self.warnings: list[Remark] = []
+        self.passed_over: list[Remark] = []
+        self.visits: Counter[Path] = Counter()
+
+    def folder(
+        self, path: Path, outer: Scope, above: tuple[Path, ...], *, for_chain: bool
+    ) -> Folder | Task:
+        """The folder, or a task that says why it can't be entered."""
+        parts = path.relative_to(outer.root).parts
+        whole = self._is_wanted(parts)
+        depth = len(parts)
+        leads_on = {each[depth] for each in self.wanted if each[:depth] == parts and each[depth:]}
+        real = Path(os.path.realpath(path))
+        try:
+            self._check_entry(real, above)
+            listing = list_folder(path, leads_on)
+        except (UnreadableFile, OSError) as error:
+            cause = explain(path, error) if isinstance(error, OSError) else error
+            task = unreadable(path, "task", outer, cause)
+            self.asked_for.update([task.id] if whole or leads_on else [])
+            return task
+        scope, own, broken = self._enter(path, listing, outer)
+        setups = broken + self._read(listing.special["setup"], "setup", scope)
+        entries = [*listing.tasks, *listing.folders]
+        if not whole and not for_chain:
+            entries = _towards(entries, leads_on, with_earlier=scope.chain is not None)
+        subfolders = set(listing.folders)
+        tasks = self._read([each for each in entries if each not in subfolders], "task", scope)
+        folders = []
+        for entry in (each for each in entries if each in subfolders):
+            if _is_a_run(entry) and entry.name not in leads_on:
+                self.passed_over.append(Remark(scope.id_of(entry), "It holds a run's reports."))
+                continue
+            # A chain that passes through a folder on its way to a later one needs all of it.
+            passing = for_chain or (scope.chain is not None and entry != entries[-1])
+            found = self.folder(entry, scope, (*above, real), for_chain=passing)
+            if isinstance(found, Folder):
+                folders.append(found)
+            else:
+                tasks.append(found)
+        teardowns = self._read(listing.special["teardown"], "teardown", scope)
+        self.asked_for.update(task.id for task in broken if whole)
+        self._pass_over(listing.others, scope, whole=whole)
+        layers = [layer for _, layer in own]
+        folder = Folder(
+            scope.id_of(path),
+            scope.opens(*layers) if parts else opening((*scope.layers, *scope.overrides)),
+            tuple(setups),
+            tuple(tasks),
+            tuple(folders),
+            tuple(teardowns),
+        )
+        for id, layer in own if whole else ():
+            self._warn(id, unmatched_cases(layer, folder.items()))
+        return folder
+
+    def _is_wanted(self, parts: Parts) -> bool:
+        return any(parts[:depth] in self.wanted for depth in range(len(parts) + 1))
+
+    def _check_entry(self, real: Path, above: tuple[Path, ...]) -> None:
+        if any(folder.is_relative_to(real) for folder in above):
+            raise UnreadableFile("this is a link loop: it leads to a folder above it. Remove it.")
+        if len(above) > limits.FOLDER_DEPTH:
+            raise UnreadableFile(
+                f"folders are nested past the limit of {limits.FOLDER_DEPTH} deep. Move it up."
+            )
+        self.visits[real] += 1
+        if self.visits[real] > limits.FOLDER_VISITS:
+            raise UnreadableFile(
+                f"links lead to this folder over the limit of {limits.FOLDER_VISITS} times. "
+                "Remove some of them."
+            )
+
+    def _enter(
+        self, path: Path, listing: Listing, outer: Scope
+    ) -> tuple[Scope, list[tuple[str, Layer]], list[Task]]:
+        """The folder's scope, its own layers by file, and a setup for each file that is broken."""
+        own: list[tuple[str, Layer]] = []
+        prose: list[str] = []
+        phrases: list[Phrase] = []
+        failures: list[tuple[Path, Exception]] = []
+        for file in (*listing.special["rules"], *listing.special["phrases"]):
+            id = outer.id_of(file)
+            try:
+                if special_name(file) == "rules":
+                    rules = read_rules(file, id)
+                    own.append((id, rules.layer))
+                    prose += [rules.prose] if rules.prose else []
+                    self._warn(id, rules.warnings)
+                else:
+                    found, warnings = read_phrases(file, id, phrases)
+                    phrases += found
+                    self._warn(id, warnings)
+            except (UnreadableFile, BadSetting) as error:
+                failures.append((file, error))
+        scope = replace(
+            outer,
+            layers=(*outer.layers, *(layer for _, layer in own)),
+            rules=(*outer.rules, *prose),
+            phrases=(*phrases, *outer.phrases),
+        )
+        chain = (outer.chain or outer.id_of(path) or ".") if scope.settings().chain else None
+        scope = replace(scope, chain=chain)
+        # As setups they block the folder, which must not run without its `never`.
+        return scope, own, [unreadable(file, "setup", scope, error) for file, error in failures]
+
+    def _read(self, files: Iterable[Path], kind: Kind, scope: Scope) -> list[Task]:
+        tasks: list[Task] = []
+        for file in files:
+            found, warnings = read_tasks(file, kind, scope)
+            tasks += found
+            self._warn(scope.id_of(file), warnings)
+            if self._is_wanted(file.relative_to(scope.root).parts):
+                self.asked_for.update(task.id for task in found)
+        return tasks
+
+    def _pass_over(self, files: Iterable[Path], scope: Scope, *, whole: bool) -> None:
+        for file in files:
+            if whole:
+                self.passed_over.append(Remark(scope.id_of(file), _UNKNOWN_FORMAT))
+            if name := special_name(file):
+                self._warn(scope.id_of(file), [f"It is not read as {name}. {_UNKNOWN_FORMAT}"])
+
+    def _warn(self, id: str, messages: Iterable[str]) -> None:
+        self.warnings += [Remark(id, message) for message in messages]
+
+
+def _towards(entries: list[Path], names: set[str], *, with_earlier: bool) -> list[Path]:
+    """The entries with these names and, in a chain, whatever runs before the last of them."""
+    chosen = [index for index, entry in enumerate(entries) if entry.name in names]
+    if with_earlier and chosen:
+        return entries[: chosen[-1] + 1]
+    return [entries[index] for index in chosen]
+
+
+def _is_a_run(folder: Path) -> bool:
+    """Reports are Markdown and JSON, and would be taken for tasks."""
+    return os.path.lexists(folder / "journal.jsonl")
