@@ -10,6 +10,7 @@ FOLDER_DEPTH = 32
 
 # The rest stop files that are within the limits above and would still take minutes to read.
 DOCUMENT_LINES = 50_000
+PASSAGE_CHARACTERS = 100_000
 TABLE_ROWS = 1_000_000
 FRONT_MATTER_BYTES = MEGABYTE
 NESTING = 20

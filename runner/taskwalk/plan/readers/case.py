@@ -74,13 +74,12 @@ class Case:
         if not self.steps:
             self.add_step(Step(place=place))
         last = self.steps[-1]
-        if last.expected.count("\n") >= limits.STEPS:
-            message = f"the step is over the limit of {limits.STEPS:,} expected results. Split it."
-            raise UnreadableFile(at(place, message))
+        check_passage(last.expected, place)
         self.steps[-1] = replace(last, expected=f"{last.expected}\n{text}".strip())
 
     def extend_action(self, text: str) -> None:
         last = self.steps[-1]
+        check_passage(last.action, last.place)
         self.steps[-1] = replace(last, action=f"{last.action} {text}".strip())
 
     def add_data(self, text: str, *, of_step: bool = False) -> None:
@@ -94,11 +93,12 @@ class Case:
             if text not in self.steps[-1].action:
                 self.extend_action(f"(test data: {text})")
         else:
+            check_passage(self.data.get("Test data", ""), self.place)
             self.data["Test data"] = f"{self.data.get('Test data', '')}\n{text}".strip()
 
     def note(self, name: str, text: str) -> None:
         before = self.metadata.get(name, "")
-        if text not in before:
+        if len(before) < limits.PASSAGE_CHARACTERS and text not in before:
             self.metadata[name] = f"{before}\n{text}".strip()
 
     def sentences(self) -> list[str]:
@@ -107,6 +107,12 @@ class Case:
         data = [f"{name}: {value}" for name, value in self.data.items()]
         parts = [self.title, *self.objective, *self.preconditions, *data, *steps]
         return [part for part in (*parts, *self.deliverables) if part]
+
+
+def check_passage(text: str, place: str) -> None:
+    if len(text) > limits.PASSAGE_CHARACTERS:
+        limit = f"{limits.PASSAGE_CHARACTERS:,} characters"
+        raise UnreadableFile(at(place, f"a step or a cell is over the limit of {limit}. Split it."))
 
 
 def check_case_count(count: int) -> None:

@@ -69,10 +69,26 @@ def name_columns(header: Row, body: Sequence[Row]) -> tuple[list[Column], list[s
                     "holds the separator, or give the column a name."
                 )
     roles = {index: field_role(name) for index, name in names.items()}
+    warnings = []
     _settle_by_content(names, roles, values)
     if Role.STEPS not in roles.values():
         _find_steps(header, names, roles, values)
-    warnings = [
+    steps_at = next((index for index, role in roles.items() if role is Role.STEPS), -1)
+    for index, role in roles.items():
+        # Before the steps a description is the case's; straight after them it may be the step's.
+        describes_step = role is Role.OBJECTIVE and index == steps_at + 1
+        if describes_step and _mostly_steps(values[index]):
+            raise UnreadableFile(
+                f'{header.place}: both "{names[steps_at]}" and "{names[index]}" read like steps. '
+                'Name the one to run "Step", and the other "Notes".'
+            )
+        if (
+            role is Role.NOTE
+            and Role.EXPECTED not in roles.values()
+            and _mostly_steps(values[index])
+        ):
+            warnings.append(f'{header.place}: "{names[index]}" holds notes, which are not checked.')
+    warnings += [
         warning
         for index, role in roles.items()
         if role is None and values[index] and not is_named(names[index], "skip")
@@ -112,13 +128,18 @@ def _find_steps(
             )
 
 
+def _mostly_steps(cells: list[str]) -> bool:
+    sample = cells[:200]
+    return 2 * sum(map(wording.reads_like_a_step, sample)) > len(sample)
+
+
 def _unknown(header: Row, name: str, cells: list[str], roles: list[Role | None]) -> str:
     """Refuses, or warns of, a column whose name says nothing and whose cells may matter."""
     sample = cells[:200]
-    like_steps = sum(map(wording.reads_like_a_step, sample))
+    like_steps = any(map(wording.reads_like_a_step, sample))
     only_candidate = Role.EXPECTED not in roles
     sentences = any(len(cell.split()) > 2 for cell in sample)
-    if like_steps * 2 > len(sample) or (only_candidate and (like_steps or sentences)):
+    if _mostly_steps(cells) or (only_candidate and (like_steps or sentences)):
         raise UnreadableFile(
             f'{header.place}: the column "{name}" may hold steps or expected results. Name it '
             '"Step" or "Expected result" if it does, and "Notes" if it does not.'

@@ -9,7 +9,7 @@ from taskwalk.plan.files import decode
 from taskwalk.plan.front_matter import load_inline
 from taskwalk.plan.layer import KEYS, near_miss, shape
 from taskwalk.plan.readers.case import EMPTY, Case, Rules
-from taskwalk.plan.readers.columns import Row, find_header, header_strength
+from taskwalk.plan.readers.columns import HEADER_WITHIN, Row, find_header, header_strength
 from taskwalk.plan.readers.delimited import split_rows
 from taskwalk.plan.readers.labels import is_named
 from taskwalk.plan.readers.table import table_cases
@@ -35,13 +35,9 @@ def read_rules(data: bytes) -> Rules:
     values: dict[str, Value] = {}
     places: dict[tuple[str, ...], str] = {}
     others: list[Row] = []
-    keyed = False
+    rows, keyed = _below_header(rows)
     for index, row in enumerate(rows):
         cells = _filled(row)
-        if len(cells) > 1 and is_named(cells[0], "key", "setting", "name", "option"):
-            keyed = keyed or is_named(cells[1], "value")
-            if is_named(cells[1], "value"):
-                continue
         if _is_setting(cells, keyed):
             after = _filled(rows[index + 1]) if index + 1 < len(rows) else []
             if all(map(_is_key, cells)) and len(after) > 1 and not _is_key(after[0]):
@@ -54,12 +50,32 @@ def read_rules(data: bytes) -> Rules:
     return Rules(Declared(values, places), "\n".join(_prose(others, separator)))
 
 
+def _below_header(rows: list[Row]) -> tuple[list[Row], bool]:
+    """Under a header such as `key,value,note`: the rows, key first, without the other columns."""
+    for start, header in enumerate(rows[:HEADER_WITHIN]):
+        named = {i: cell for i, cell in enumerate(header.cells) if cell.strip()}
+        key = [i for i, cell in named.items() if is_named(cell, "key", "setting", "name", "option")]
+        value = [i for i, cell in named.items() if is_named(cell, "value")]
+        if key and value:
+            ordered = rows[:start]
+            for row in rows[start + 1 :]:
+                unnamed = [cell for i, cell in enumerate(row.cells) if i not in named]
+                ordered.append(
+                    Row(
+                        (row.cell(key[0]), *row.cells[value[0] : value[0] + 1], *unnamed), row.place
+                    )
+                )
+            return [row for row in ordered if _filled(row)], True
+    return rows, False
+
+
 def _fits_cases(rows: Sequence[Row]) -> int:
     return max(map(header_strength, rows), default=0)
 
 
 def _fits_rules(rows: Sequence[Row]) -> int:
-    return sum(_is_setting(_filled(row), keyed=False) for row in rows)
+    rows, keyed = _below_header(list(rows))
+    return keyed + sum(_is_setting(_filled(row), keyed=False) for row in rows)
 
 
 def _filled(row: Row) -> list[str]:

@@ -49,7 +49,7 @@ def _without_links(text: str) -> str:
 
 
 def _without_emphasis(text: str) -> str:
-    if "*" not in text and "_" not in text:
+    if not re.search(r"\S[*_](?!\w)", text):
         return text
     masked = _KEPT.sub(lambda kept: "\ufffc" * len(kept[0]), text)
     parts: list[str] = []

@@ -135,7 +135,9 @@ def _case(fields: dict[str, Value], place: str) -> Case:
             for text in _texts(value, place, key):
                 for line in cell_lines(text):
                     case.add(role, line, place)
-        elif role is not None:
+        elif role is Role.ACTUAL:
+            continue
+        elif role and (not _holds_cases(value)):
             case.add(role, as_text(value).strip(), place, key)
         elif _may_hold_steps(value):
             raise UnreadableFile(at(place, _unknown(key)))
@@ -195,6 +197,15 @@ def _add_step(case: Case, fields: dict[str, Value], place: str) -> None:
     expected = [line for line in expected if not wording.is_placeholder(line)]
     optional = any(text.lower() not in _FALSE for text in found.get(Role.OPTIONAL, []))
     lines = [line for action in actions for line in cell_lines(action)]
+    if (
+        not lines
+        and not expected
+        and (data or found.keys() - {Role.NUMBER, Role.ID, Role.STEPS, Role.OPTIONAL})
+    ):
+        raise UnreadableFile(f'{place}: the step has no "action". {_SHAPE}')
+    for text in (*found.get(Role.OBJECTIVE, ()), *found.get(Role.NOTE, ())):
+        if text not in actions and not expected and wording.reads_like_a_step(text):
+            case.warnings.append(f'{place}: "{wording.excerpt(text)}" is a note, so it is not run.')
     for line in lines or ([""] if expected else []):
         case.add_step(Step(line, place=place, optional=optional))
     for line in expected:
@@ -237,6 +248,10 @@ def _is_verdict(key: str, value: Value) -> bool:
 
 def _lists_objects(value: Value) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value)
+
+
+def _holds_cases(value: Value) -> bool:
+    return (isinstance(value, dict) or _lists_objects(value)) and _may_hold_steps(value)
 
 
 def _may_hold_steps(value: Value) -> bool:

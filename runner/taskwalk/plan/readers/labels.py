@@ -56,6 +56,7 @@ _NAMES = {
 _NOT_A_RESULT = re.compile("duration|time|effort|date|fail")
 
 
+@lru_cache(maxsize=4096)
 def _squeezed(name: str) -> str:
     """Without case, spacing, punctuation, a leading "test" and a plural's s."""
     letters = re.sub(r"[\W_]+", "", name.casefold().replace("#", "no"))

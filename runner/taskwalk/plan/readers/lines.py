@@ -6,6 +6,7 @@ from typing import Literal
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
+from taskwalk.plan.readers.case import check_passage
 from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.labels import Role, label_role
 from taskwalk.plan.readers.wording import continues, is_action, is_check, is_claim, split_marker
@@ -38,6 +39,7 @@ class Label:
 
 def plain_line(raw: str, place: str, *, gap: bool = False) -> Line:
     text = raw.strip()
+    check_passage(text, place)
     if heading := _HEADING.fullmatch(text):
         return Line(heading[2].rstrip("# "), place, "heading", len(heading[1]), gap=gap)
     expanded = raw.expandtabs(4)
@@ -87,6 +89,7 @@ def wraps(before: Line, line: Line, *, full: bool) -> bool:
 
 
 def joined(before: Line, line: Line) -> Line:
+    check_passage(before.text, before.place)
     return replace(before, text=f"{before.text} {line.text}".strip())
 
 

@@ -12,7 +12,7 @@ from taskwalk.plan import limits
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.files import decode
 from taskwalk.plan.front_matter import split_front_matter
-from taskwalk.plan.readers.case import Case, Rules
+from taskwalk.plan.readers.case import Case, Rules, check_passage
 from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.document import document_case, document_phrases
 from taskwalk.plan.readers.inline import plain_text
@@ -55,6 +55,7 @@ def read_rules(data: bytes) -> Rules:
 def _lines(data: bytes) -> tuple[Declared, list[Line]]:
     declared, text = split_front_matter(decode(data))
     check_length(text)
+    check_passage(max(text.split("\n"), key=len), "")
     text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     source = text.split("\n")
     tokens = _PARSER.parse(text)
@@ -77,7 +78,7 @@ def _lines(data: bytes) -> tuple[Declared, list[Line]]:
                 heading = plain_text(tokens[index + 1].content)
                 lines.append(Line(heading, f"line {start + 1}", "heading", int(token.tag[1])))
             case "paragraph_open" | "heading_open":
-                lines += _paragraph(tokens[index + 1].content, start, depth, item)
+                lines += _paragraph(tokens[index + 1].content, source, start, depth, item)
                 item = None
             case "fence" | "code_block":
                 _add_code(lines, token, depth)
@@ -86,23 +87,31 @@ def _lines(data: bytes) -> tuple[Declared, list[Line]]:
     return declared, lines
 
 
-def _paragraph(content: str, start: int, depth: int, item: Token | None) -> list[Line]:
+def _paragraph(
+    content: str, source: list[str], start: int, depth: int, item: Token | None
+) -> list[Line]:
     lines: list[Line] = []
+    before: Line | None = None
     full = False
     for offset, raw in enumerate(content.split("\n")):
         if is_rule(raw):
             continue
         # Marks come off after wrapped lines are joined, as a quotation may span them.
         bare = plain_line(plain_text(raw), f"line {start + offset + 1}", gap=not offset)
+        indented = bare.kind == "item" and raw[:1].isspace()
         raw = raw.strip().removesuffix("\\")
-        if lines and wraps(replace(lines[-1], text=plain_text(lines[-1].text)), bare, full=full):
+        if before and wraps(before, bare, full=full):
             lines[-1] = joined(lines[-1], replace(bare, text=raw))
+            bare = joined(before, bare)
         elif item and not offset:
+            bare = replace(bare, kind="item")
             number = int(item.info) if item.info else None
             lines.append(Line(raw, bare.place, "item", depth - 1, number))
         else:
-            lines.append(replace(bare, text=raw, depth=depth))
-        full = len(raw) >= _WRAPPED_AT
+            # Markdown counts an unindented line into the item above; its writer did not.
+            within = source[start + offset][:1].isspace()
+            lines.append(replace(bare, text=raw, depth=depth + indented if within else 0))
+        before, full = bare, len(raw) >= _WRAPPED_AT
     return [_unmarked(line) for line in lines]
 
 
@@ -140,7 +149,7 @@ def _table(source: list[str], start: int, end: int, depth: int) -> Iterator[Line
         index += 1
     yield Line("", f"line {start + 1}", "table", depth, gap=True, rows=tuple(rows))
     if index < end:
-        yield from _paragraph("\n".join(source[index:end]), index, depth, None)
+        yield from _paragraph("\n".join(source[index:end]), source, index, depth, None)
 
 
 def _cell(source: str) -> str:

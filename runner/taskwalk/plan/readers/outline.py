@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
+from taskwalk.plan.readers.columns import header_strength
 from taskwalk.plan.readers.labels import Role, is_named
 from taskwalk.plan.readers.lines import Label, Line, label_of
+from taskwalk.plan.readers.sections import (
+    ONE_LINE,
+    STEP_ROLES,
+    Position,
+    Section,
+    gives_way,
+    label_ends,
+)
 from taskwalk.plan.readers.table import add_table
 
-_STEP_ROLES = (Role.STEPS, Role.MORE_STEPS)
-_ABOUT_THE_CASE = (Role.ID, Role.TITLE, Role.OBJECTIVE, Role.TAGS, Role.DETAIL)
+_VALUES = (Role.ID, Role.TITLE, Role.TAGS, Role.DATA, Role.ACTUAL)
 _INLINE_EXPECTED = re.compile(r"(?:\s[-–—=]>?|[,;→])?\s\(?expected(?: results?)?:", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:please )?(?:do|follow|perform|carry out|run) (?:the following|these|this)"
@@ -20,17 +28,6 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)")
-
-
-@dataclass
-class _Section:
-    role: Role | None
-    """None under a heading that names no role."""
-    name: str
-    opener: Line
-    inline: bool = False
-    """Whether its label had a value on the same line."""
-    last: Line | None = None
 
 
 def outline_case(lines: Sequence[Line], case: Case, *, step_a_line: bool) -> Case:
@@ -55,11 +52,13 @@ class _Outline:
         self.steps_at = next((i for i, line in enumerate(lines) if opens_steps(line)), None)
         self.listed = any(line.kind in ("item", "table") for line in lines)
         self.index = 0
-        self.outer: _Section | None = None
+        self.outer: Section | None = None
         """The section of the latest heading."""
-        self.inner: _Section | None = None
+        self.inner: Section | None = None
         """The section of the latest label, which may end before the next one."""
         self.step: Line | None = None
+        self.promised: list[Line] = []
+        """Expected results that stand above the steps, and belong to the last of them."""
         self.prose: list[Line] = []
         """Paragraphs that are an objective if steps follow, and the one step if none do."""
 
@@ -73,9 +72,10 @@ class _Outline:
             if line.kind == "heading":
                 self._heading(line)
                 continue
-            if self.inner and self._ends(self.inner, line):
+            at = Position(self.step, self.steps_at is not None, self.before_steps, self.step_a_line)
+            if self.inner and label_ends(self.inner, line, at):
                 self.inner = None
-            if not self.inner and self.outer and self._gives_way(self.outer, line):
+            if not self.inner and self.outer and gives_way(self.outer, line, at):
                 self.outer = None
             if line.kind == "table":
                 self._table(line)
@@ -83,7 +83,9 @@ class _Outline:
                 self._labelled(line, label)
             elif line.text:
                 self._content(line)
-        self._settle_prose(as_step=not self.case.steps)
+        self._settle_prose(as_step=bool(self.step) or not self.case.steps)
+        for line in self.promised:
+            self.case.add(Role.EXPECTED, line.text, line.place)
 
     def _heading(self, line: Line) -> None:
         self.inner = None
@@ -91,63 +93,29 @@ class _Outline:
         after = self.lines[self.index + 1] if self.index + 1 < len(self.lines) else None
         text, _, numbered = wording.split_marker(line.text)
         outer = self.outer
-        among_steps = bool(outer and outer.role in _STEP_ROLES and line.depth > outer.opener.depth)
+        among_steps = bool(outer and outer.role in STEP_ROLES and line.depth > outer.opener.depth)
         if label and label.role:
             if label.value and label.role is not Role.STEPS:
                 self._labelled(line, label)
             elif among_steps:
-                self.inner = _Section(label.role, label.name, replace(line, depth=0))
+                self.inner = Section(label.role, label.name, replace(line, depth=0))
             else:
-                self.outer = _Section(label.role, label.name, line)
+                self.outer = Section(label.role, label.name, line)
                 self._file(label.role, replace(line, text=label.value), label.name)
             return
         if not among_steps:
-            self.outer = _Section(None, line.text, line)
+            self.outer = Section(None, line.text, line)
         # A heading over a list, or over deeper headings, only groups them.
         childless = after is None or (after.kind == "heading" and after.depth <= line.depth)
         next_label = label_of(after) if after else None
         answered = bool(next_label and next_label.role is Role.EXPECTED)
-        if text and (numbered or answered or (childless and wording.reads_like_a_step(text))):
+        if numbered and not text and not among_steps:
+            self.outer = Section(Role.MORE_STEPS, line.text, line)
+        elif text and (numbered or answered or (childless and wording.reads_like_a_step(text))):
             self._add_step(replace(line, text=text, depth=0))
-            self.outer = self.outer if among_steps else _Section(Role.MORE_STEPS, text, line)
+            self.outer = self.outer if among_steps else Section(Role.MORE_STEPS, text, line)
         elif wording.is_command(text):
             self._warn(line, "is a heading")
-
-    def _ends(self, section: _Section, line: Line) -> bool:
-        """Whether a label's section is over. Nothing but the layout tells."""
-        last = section.last
-        if section.role in _STEP_ROLES:
-            return False
-        if line.depth > section.opener.depth and line.kind != "table":
-            return False
-        if self.before_steps:
-            return section.inline and section.role in (Role.ID, Role.TITLE, Role.TAGS, Role.DETAIL)
-        if section.inline or line.depth < section.opener.depth or section.opener.kind == "item":
-            return True
-        if section.role is Role.EXPECTED and wording.is_action(line.text):
-            return True
-        if line.number is not None and self.step and line.number - 1 == self.step.number:
-            return last is None or last.number != self.step.number
-        if last is None:
-            return self._gives_way(section, line)
-        restarts = line.number is not None and line.number <= (last.number or line.number)
-        changes = line.kind != last.kind or (line.gap and line.kind == "text")
-        return restarts or changes or self._gives_way(section, line)
-
-    def _gives_way(self, section: _Section, line: Line) -> bool:
-        """Whether this line starts the steps, in a file that has no Steps heading."""
-        if self.steps_at is not None or section.role in (None, Role.EXPECTED, *_STEP_ROLES):
-            return False
-        last = section.last
-        if last and line.number is not None and line.number <= (last.number or line.number):
-            return True
-        doing = wording.is_action(line.text) or wording.is_check(line.text)
-        if section.role is Role.OBJECTIVE:
-            return line.kind == "item" or (self.step_a_line and doing and last is not None)
-        if section.role is Role.DATA:
-            return doing and not wording.data_pairs(line.text)
-        aside = section.role not in (Role.PRECONDITION, Role.DELIVERABLES)
-        return aside and doing and (line.kind == "item" or self.step_a_line)
 
     def _label(self, line: Line) -> Label | None:
         """The line's label, unless it is a step or a value that only looks like one."""
@@ -169,8 +137,8 @@ class _Outline:
         if self.before_steps:
             return label
         nested = self.step is not None and line.depth > self.step.depth
-        if label.role in _ABOUT_THE_CASE:
-            begun = self.step or within in (Role.EXPECTED, *_STEP_ROLES) or line.number is not None
+        if label.role in (*ONE_LINE, Role.OBJECTIVE):
+            begun = self.step or within in (Role.EXPECTED, *STEP_ROLES) or line.number is not None
             return None if begun or is_named(label.name, "type", "screenshot") else label
         if label.role is Role.NOTE and line.number is not None and not nested:
             return None
@@ -180,7 +148,7 @@ class _Outline:
         assert label.role
         if line.kind == "heading":
             line = replace(line, depth=0)
-        self.inner = _Section(label.role, label.name, line, inline=bool(label.value))
+        self.inner = Section(label.role, label.name, line, inline=bool(label.value))
         self._file(label.role, replace(line, text=label.value), label.name)
         if opens_steps(line) and line.kind != "item":
             # It outlasts the `Expected:` labels within it, as a heading does.
@@ -193,18 +161,35 @@ class _Outline:
             section.last = line
         if role is not Role.EXPECTED and _PICTURE.fullmatch(line.text):
             return
+        doing = wording.is_action(line.text) or wording.is_check(line.text)
         if section and role:
+            self._mind_stray_step(line, role, section.name)
             self._file(role, line, section.name)
         elif self.steps_at is not None:
             self._outside_steps(line, section)
         elif line.kind == "item" or self.step_a_line or (self.step and self.listed):
             self._among_steps(line)
-        elif self.listed and wording.is_command(line.text):
+        elif self.listed and (wording.is_command(line.text) or (section and doing)):
             self._add_step(line)
         else:
             self.prose.append(line)
 
-    def _outside_steps(self, line: Line, section: _Section | None) -> None:
+    def _mind_stray_step(self, line: Line, role: Role, name: str) -> None:
+        if not wording.is_action(line.text) or (
+            role is Role.DATA and wording.data_pairs(line.text)
+        ):
+            return
+        if not wording.is_command(line.text) and line.number is None:
+            return
+        if role in (Role.OBJECTIVE, Role.DELIVERABLES):
+            self._warn(line, f'is under "{name}"')
+        elif role in _VALUES:
+            raise UnreadableFile(
+                f'{line.place}: "{wording.excerpt(line.text)}" reads like a step, but is under '
+                f'"{name}". Move it under Steps.'
+            )
+
+    def _outside_steps(self, line: Line, section: Section | None) -> None:
         introduces = self.before_steps and line.kind == "text" and not wording.is_command(line.text)
         if not introduces and (line.number is not None or wording.reads_like_a_step(line.text)):
             raise UnreadableFile(
@@ -221,11 +206,15 @@ class _Outline:
     def _file(self, role: Role, line: Line, name: str) -> None:
         if not line.text:
             return
-        if role in _STEP_ROLES:
+        if role in STEP_ROLES:
             self._among_steps(line)
             return
         if role is Role.EXPECTED:
-            self._settle_prose(as_step=bool(self.step) or not self.listed or not self.before_steps)
+            headed = self.inner is None and not self.step and (self.listed or not self.prose)
+            if (self.before_steps and not (self.step and self.inner)) or headed:
+                self.promised.append(line)
+                return
+            self._settle_prose(as_step=True)
         elif role in (Role.NOTE, Role.DETAIL) and wording.reads_like_a_step(line.text):
             self._warn(line, f'is under "{name}"')
         if role is Role.DATA and self.step and line.depth > self.step.depth:
@@ -276,15 +265,16 @@ class _Outline:
     def _table(self, line: Line) -> None:
         section = self.inner or self.outer
         role = section.role if section else None
+        if self.prose and header_strength(line.rows[0]):
+            self._settle_prose(as_step=False)
         count = len(self.case.steps)
         add_table(self.case, line.rows, role)
         if len(self.case.steps) > count:
-            self._settle_prose(as_step=False)
             self.step = line
 
     def _settle_prose(self, *, as_step: bool) -> None:
         prose, self.prose = self.prose, []
-        if prose and as_step:
+        if prose and (as_step or any(wording.is_command(line.text) for line in prose)):
             self.step = prose[0]
             self._add_sentence(" ".join(line.text for line in prose), prose[0].place)
         else:

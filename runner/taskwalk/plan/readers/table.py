@@ -8,7 +8,7 @@ from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.model import Step
 from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.case import Case, check_case_count
+from taskwalk.plan.readers.case import Case, check_case_count, check_passage
 from taskwalk.plan.readers.columns import (
     Column,
     Row,
@@ -80,6 +80,7 @@ def add_table(case: Case, rows: Sequence[Row], section: Role | None) -> None:
 
 def cell_lines(cell: str) -> list[str]:
     """The sentences of a cell: one a line, without list markers, and with wrapped lines joined."""
+    check_passage(cell, "")
     lines: list[str] = []
     for raw in filter(None, map(str.strip, cell.split("\n"))):
         text, _, marked = wording.split_marker(raw)
@@ -126,7 +127,14 @@ def _group(columns: Sequence[Column], body: Sequence[Row]) -> list[Case]:
     for draft in drafts:
         for text, place in draft.closing:
             draft.case.add(Role.MORE_STEPS, text, place)
-    return [draft.case for draft in drafts]
+    cases = [draft.case for draft in drafts]
+    return [case for case in cases if not _is_furniture(case)] or cases
+
+
+def _is_furniture(case: Case) -> bool:
+    """A row of units or totals, which is no case, not even one to skip."""
+    name = (case.id or case.title).strip("`: ").lower()
+    return not case.steps and not case.preconditions and name in ("", "total", "totals")
 
 
 def _step_number(row: Row, first: dict[Role | None, str]) -> int | None:
@@ -157,6 +165,7 @@ def _add_row(draft: _Draft, row: Row, filled: Sequence[tuple[Column, str]]) -> N
         return [line for cell in cells for line in cell_lines(cell)]
 
     actions = [line for line in lines(Role.STEPS) if not wording.is_placeholder(line)]
+    actions = actions or [text for column, text in filled if is_named(column.name, "step name")]
     expected = [line for line in lines(Role.EXPECTED) if not wording.is_placeholder(line)]
     optional = any(line.lower() in ("yes", "y", "true", "1", "x") for line in lines(Role.OPTIONAL))
     # Joined to an optional step, a result of its own row could be skipped along with it.

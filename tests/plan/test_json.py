@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+STEPS = [{"number": 1, "action": "Pay"}, {"number": 2, "action": "Quit", "expectedResult": "Bye"}]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"id": "A", "name": "N", "precondition": None, "steps": STEPS},
+        [{"name": "N", "steps": STEPS}],
+        STEPS,
+        ["1. Pay", "2. Quit", "Expected: Bye"],
+        {"Expected_Output": ["Bye"], "actualResult": "It is not shown", "Steps": ["Pay", "Quit"]},
+        {"steps": ["Pay", {"step": 2, "description": "Quit", "expected": "Bye", "result": "Pass"}]},
+    ],
+)
+def test_ordinary_shapes_give_the_same_steps(steps, value):
+    assert steps("a.json", json.dumps(value)) == [("Pay", ""), ("Quit", "Bye")]
+
+
+def test_the_other_keys_fill_in_the_task(read):
+    task = read(
+        "a.json",
+        """{"id": 7, "name": "N", "description": "D", "precondition": "P", "tags": ["x"],
+        "timeout": 2, "testData": {"Price": 1.50}, "sprint": 4,
+        "steps": [{"action": "Pay", "optional": true}, {"action": "Quit", "optional": false}],
+        "deliverables": {"summaryRequired": false, "screenshotRequired": true,
+                         "screenshotSubject": "the bill"}}""",
+    )
+    assert (task.title, task.objective, task.preconditions) == ("N", "D", ("P",))
+    assert (task.settings.timeout, task.settings.tags) == (2, ("x",))
+    assert (task.data, task.metadata) == ({"Price": "1.50"}, {"id": "7", "sprint": "4"})
+    assert task.deliverables == ("A screenshot: the bill",)
+    assert [step.optional for step in task.steps] == [True, False]
+
+
+def test_a_list_of_cases_gives_several_tasks(items):
+    cases = [{"id": "A", "steps": ["Pay"], "skip": True}, {"name": "Later"}]
+    found = items({"a.json": json.dumps(cases)})
+    assert list(found) == ["a.json#A", "a.json#2"]
+    assert all(task.skip for task in found.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{\n"steps": ["Pay",]}', "line 2, column 17: this is not valid JSON"),
+        ('{"steps": ["Pay"], "steps": ["Quit"]}', '"steps" is given twice'),
+        ('{"steps": [{"action": "Pay", "sees": "Paid"}]}', 'step 1: the key "sees"'),
+        ('{"steps": ["Pay"], "end": "The total should be 0"}', 'the key "end"'),
+        ('{"suites": [{"steps": ["Pay"]}]}', 'the key "suites"'),
+        ('{"steps": [{"action": "Pay", "expected": {"a": "b"}}]}', '"expected" takes a text'),
+        ('{"steps": ["Pay", {"type": "click", "value": "A"}]}', 'step 2: the step has no "action"'),
+        ('{"steps": [["Pay", "Paid"]]}', "not a list"),
+        ('[{"name": "N", "steps": ["Pay"]}, "Quit"]', "mixes cases with steps"),
+        ('{"colour": "red"}', 'no "steps"'),
+        ("[]", "empty"),
+        ("7", "one value"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_json_that_would_lose_something_is_a_problem(read, text, message):
+    assert message in read("a.json", text).problem
