@@ -121,6 +121,13 @@ class WaitUntil:
 
 
 @dataclass(frozen=True)
+class Ensure:
+    """In a setup, a teardown or a precondition: make the check true if it isn't."""
+
+    check: Check
+
+
+@dataclass(frozen=True)
 class WaitForPage:
     pass
 
@@ -151,5 +158,9 @@ ScreenAction = (
     Open | Navigate | OpenApp | CloseApp | Click | Type | Select | Toggle | Press | Upload | Drag
     | ScrollTo | Scroll | Swipe | Answer | SwitchTab | CloseTab
 )  # fmt: skip
-RunnerAction = Wait | WaitUntil | WaitForPage | TakeScreenshot | Remember | Report | UseTool
+RunnerAction = (
+    Wait | WaitUntil | Ensure | WaitForPage | TakeScreenshot | Remember | Report | UseTool
+)
 Action = ScreenAction | RunnerAction
+Instruction = Action | Check
+"""What a literal sentence is made of."""

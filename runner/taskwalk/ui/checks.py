@@ -17,7 +17,6 @@ StateName = Literal[
 @dataclass(frozen=True)
 class Shown:
     text: str
-    within: Target | None = None
     negated: bool = False
 
 
@@ -85,8 +84,8 @@ def claims_absence(check: Check) -> bool:
     match check:
         case Count(relation=relation):
             return relation not in ("greater than", "at least")
-        case State(state="empty", negated=negated):
-            return not negated
+        case State(state=state, negated=negated):
+            return state == "empty" and not negated
         case Value(relation="less than" | "at most") | Value(value=""):
             return True
     return check.negated

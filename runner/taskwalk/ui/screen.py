@@ -20,10 +20,12 @@ class Limits:
     """What the running task's settings ask of a screen."""
 
     load_timeout: float
-    settle: float
-    """Seconds after an action, or after its last request, in which a new request is its own."""
     allows: Callable[[str], bool] | None = None
     """Whether an address may be opened, where not all may."""
+
+
+def not_allowed(address: str) -> str:
+    return f'{address} is not among the allowed sites. Add it to "allow" if it may be opened.'
 
 
 class Screen(Protocol):

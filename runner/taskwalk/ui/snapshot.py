@@ -41,6 +41,19 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def level_with(self, other: "Box") -> bool:
+        """Whether the two lie on one line."""
+        overlap = min(self.bottom, other.bottom) - max(self.y, other.y)
+        return overlap > min(self.height, other.height) / 2
+
 
 @dataclass(frozen=True, eq=False)
 class Node:
@@ -55,6 +68,8 @@ class Node:
     placeholder: str = ""
     hints: tuple[str, ...] = ()
     """Weaker names: a tooltip, a form field's key, an id."""
+    looks_like: str = ""
+    """What its markup suggests where its role says nothing: `row`, `card`, `header`…"""
     states: frozenset[NodeState] = frozenset()
     box: Box | None = None
     test_id: str = ""
@@ -83,6 +98,10 @@ class Node:
     @cached_property
     def caption(self) -> str:
         return " ".join(self.flow.split())
+
+    @cached_property
+    def lines(self) -> tuple[str, ...]:
+        return tuple(filter(None, (" ".join(line.split()) for line in self.flow.split("\n"))))
 
 
 @dataclass(frozen=True)
@@ -118,6 +137,10 @@ class Snapshot:
     def _parents(self) -> dict[Node, Node]:
         return {child: node for node in self.nodes for child in node.children}
 
+    @cached_property
+    def order(self) -> dict[Node, int]:
+        return {node: place for place, node in enumerate(self.nodes)}
+
     def parent(self, node: Node) -> Node | None:
         return self._parents.get(node)
 
@@ -127,9 +150,20 @@ class Snapshot:
             yield parent
             node = parent
 
+    @property
+    def loading(self) -> bool:
+        """Nothing could be read, because a new page is on its way."""
+        return "partial" in self.root.states and not self.root.children
+
     def by_ref(self, ref: str) -> Node | None:
         return next((node for node in self.nodes if ref and node.ref == ref), None)
 
     @cached_property
     def focused(self) -> Node | None:
         return next((node for node in reversed(self.nodes) if "focused" in node.states), None)
+
+    @cached_property
+    def modal(self) -> Node | None:
+        """The modal dialog that is on top."""
+        modals = (node for node in reversed(self.nodes) if "modal" in node.states)
+        return next((node for node in modals if "covered" not in node.states), None)

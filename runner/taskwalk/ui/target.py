@@ -34,12 +34,29 @@ Kind = Literal[
     "navigation",
 ]
 
-CONTAINER_KINDS: frozenset[Kind] = frozenset(
-    {"row", "item", "card", "list", "table", "section", "form", "dialog", "menu"}
-    | {"header", "footer", "sidebar", "navigation"}
-)
+CONTAINER_KINDS: tuple[Kind, ...] = (
+    "row", "item", "card", "list", "table", "section", "form", "dialog", "menu", "header",
+    "footer", "sidebar", "navigation",
+)  # fmt: skip
 
 LAST = -1
+ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+)  # fmt: skip
+
+
+def quote(text: str) -> str:
+    """A quotation mark inside is doubled, so that backslashes in paths need no escaping."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _ordinal(number: int) -> str:
+    if number == LAST:
+        return "last"
+    if number <= len(ORDINALS):
+        return ORDINALS[number - 1]
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 @dataclass(frozen=True)
@@ -58,3 +75,20 @@ class Target:
     def bare(self) -> bool:
         """Words with neither quotes nor a kind may be a description instead of a name."""
         return bool(self.words) and not (self.quoted or self.kind)
+
+    def __str__(self) -> str:
+        """The canonical wording, which the grammar reads back as this target."""
+        parts = [_ordinal(self.ordinal)] if self.ordinal else []
+        if self.words:
+            parts.append(quote(self.words))
+        if self.kind or self.test_id:
+            parts.append(self.kind or "control")
+        if self.test_id:
+            parts.append(f"with test id {quote(self.test_id)}")
+        if self.ordinal or self.kind or self.test_id:
+            parts.insert(0, "the")
+        if self.beside:
+            parts.append(f"next to {self.beside}")
+        if self.within:
+            parts.append(f"in {self.within}")
+        return " ".join(parts)

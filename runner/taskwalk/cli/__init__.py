@@ -1,0 +1,45 @@
+"""The command line. Each command imports what it needs only when it runs."""
+
+from typing import Any
+
+import click
+
+from taskwalk.cli.check import check
+from taskwalk.cli.doctor import doctor
+from taskwalk.cli.init import init
+from taskwalk.cli.report import report
+from taskwalk.cli.run import run
+from taskwalk.errors import TaskwalkError, UsageError
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TaskwalkError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 3)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[run, check, init, doctor, report],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="taskwalk")
+def cli() -> None:
+    """Run the test cases that you already have on a real screen.
+
+    With no command it is "run", and with no path it is the folder "tasks".
+    """
+
+
+def main() -> None:
+    cli(prog_name="taskwalk")

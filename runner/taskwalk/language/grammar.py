@@ -1,0 +1,143 @@
+"""Reads a whole sentence as actions and checks, or declines it. It never reads only a part."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from functools import lru_cache
+from typing import Any, cast
+
+from taskwalk.language.action_forms import ACTION_FORMS
+from taskwalk.language.check_forms import CHECK_FORMS
+from taskwalk.language.forms import Meaning, read_any
+from taskwalk.language.quotes import QUOTED, lex
+from taskwalk.language.slots import Context
+from taskwalk.language.targets import DESCRIPTION, parse_container
+from taskwalk.ui.actions import Ensure, Instruction, WaitUntil
+from taskwalk.ui.checks import Check, Shown, Value
+from taskwalk.ui.target import Target
+
+_LONGEST_CLAUSE = 240
+_MOST_JOINTS = 40
+
+_JOINT = re.compile(r"[.;!]?\n(?:[-*•] )?|[.;!] |,? and then |,? then |,? and |, ", re.IGNORECASE)
+_FILLER = re.compile(r"^(?:[-*•] |(?:and|then|now|please|finally),? |(?:first|next), )+", re.I)
+_SUBJECT = re.compile(r"(?:(?:the )?user|i|we) (?:then |should |will |must )?(\w+(?:-\w+)?)", re.I)
+_CHECKING = re.compile(
+    r"(?:(?P<ensure>ensure|make sure)|verify|check|confirm|assert|validate|expect)(?: that)?:? "
+    r"|(?P<wait>wait (?:until|till)) ",
+    re.IGNORECASE,
+)
+_WAIT_FOR = re.compile(r"wait for (.+?)(?: to (be .+|appear|disappear))?", re.IGNORECASE)
+
+
+def parse(sentence: str, names: Sequence[str] = ()) -> Meaning | None:
+    """What the sentence means, where all of it is understood. Variables stay in their slots."""
+    return _parse(sentence, tuple(names))
+
+
+@lru_cache(maxsize=4096)
+def _parse(sentence: str, names: tuple[str, ...]) -> Meaning | None:
+    lexed = lex(sentence)
+    whole = _trim(lexed.skeleton)
+    joints = list(_JOINT.finditer(whole))
+    if len(joints) > _MOST_JOINTS:
+        return None
+    context = Context(lexed, names)
+    if meaning := _clause(whole, context) or _placed(whole, context):
+        return meaning
+    # From the end backwards: `tails` has the meaning of all that follows each joint.
+    tails: dict[int, Meaning] = {len(whole): ()}
+    ends = [(joint.start(), joint.end()) for joint in joints] + [(len(whole), len(whole))]
+    for start in reversed([0, *(joint.end() for joint in joints)]):
+        for end, after in reversed(ends):
+            if end > start and after in tails:
+                part = whole[start:end]
+                if meaning := _clause(part, context, whole) or _own_line(part, whole, context):
+                    tails[start] = meaning + tails[after]
+                    break
+    return tails.get(0) or None
+
+
+def _own_line(part: str, whole: str, context: Context) -> Meaning | None:
+    """A place needs its own line: "In the header, click A and click B" doesn't say where B is."""
+    return _placed(_trim(part), context) if _trim(part) in map(_trim, whole.split("\n")) else None
+
+
+def _trim(part: str) -> str:
+    return re.sub(r"(?<=[^/.])[.!;。]$", "", _FILLER.sub("", part)).strip()
+
+
+def _clause(part: str, context: Context, whole: str = "") -> Meaning | None:
+    part = _trim(part)
+    if len(part) > _LONGEST_CLAUSE or "\n" in part:
+        return None
+    if waiting := _WAIT_FOR.fullmatch(part):
+        claims = _claims(f"{waiting[1]} should {waiting[2] or 'appear'}", context)
+        if claims:
+            return tuple(map(WaitUntil, claims))
+    if (start := _CHECKING.match(part)) and (claims := _claims(part[start.end() :], context)):
+        if start["wait"]:
+            return tuple(map(WaitUntil, claims))
+        return tuple(map(Ensure, claims)) if start["ensure"] else claims
+    for wording in _imperatives(part, whole):
+        if actions := read_any(ACTION_FORMS, wording, context):
+            return actions
+    return _claims(part, context)
+
+
+def _imperatives(part: str, whole: str) -> list[str]:
+    """Reads "The user clicks Save" as "click Save"; likewise the "presses Enter" that follows it."""
+    if subject := _SUBJECT.match(part):
+        verb, rest = subject[1], part[subject.end() :]
+    elif _SUBJECT.match(whole):
+        verb, space, rest = part.partition(" ")
+        rest = space + rest
+    else:
+        return [part]
+    return [
+        stem + rest for stem in dict.fromkeys([verb, *(verb.removesuffix(e) for e in ("s", "es"))])
+    ]
+
+
+def _claims(part: str, context: Context) -> tuple[Check, ...] | None:
+    # The capital that starts a sentence doesn't show that "No", "All" or "Red" is a name.
+    first = part.partition(" ")[0].lower()
+    if DESCRIPTION.fullmatch(first) or first in ("nothing", "none", "everything"):
+        return None
+    return cast("tuple[Check, ...] | None", read_any(CHECK_FORMS, part, context))
+
+
+def _placed(part: str, context: Context) -> Meaning | None:
+    """Reads "In the header, click Help" as "Click Help in the header"."""
+    start = re.match(r"(?:in|inside|within|on) ", part, re.IGNORECASE)
+    if start is None or len(part) > _LONGEST_CLAUSE:
+        return None
+    for gap in re.finditer(r",? ", part[start.end() :]):
+        place, rest = part[start.end() :][: gap.start()], part[start.end() + gap.end() :]
+        if (container := parse_container(place, context.lexed)) and (
+            meaning := _clause(rest, context)
+        ):
+            moved = [_inside(one, container) for one in meaning]
+            return None if None in moved else cast("Meaning", tuple(moved))
+        field = _field_first(place, rest, context)
+        if field:
+            return field
+    return None
+
+
+def _field_first(place: str, rest: str, context: Context) -> Meaning | None:
+    """'In the Name field, type "Ada"'."""
+    if re.fullmatch(rf"(?:type|enter|input|select|choose) {QUOTED}", rest, re.IGNORECASE):
+        return read_any(ACTION_FORMS, f"{rest} in {place}", context)
+    return None
+
+
+def _inside(instruction: Instruction, container: Target) -> Instruction | None:
+    if isinstance(instruction, Shown):
+        return Value(container, "contains", instruction.text, instruction.negated)
+    slots = [field.name for field in fields(instruction)]
+    target = getattr(instruction, "target", None)
+    if target is None or target.within or "onto" in slots:
+        return None
+    moved: dict[str, Any] = {"target": replace(target, within=container)}
+    return replace(instruction, **moved)

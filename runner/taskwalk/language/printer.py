@@ -1,0 +1,112 @@
+"""Prints an action or a check as the one canonical sentence that the grammar reads back."""
+
+import re
+
+from taskwalk.ui import actions as a
+from taskwalk.ui import checks as c
+from taskwalk.ui.states import state_word
+from taskwalk.ui.target import Target, quote
+
+_GESTURES = {"hover": "Hover over"}
+_VERBS: dict[c.Relation, tuple[str, str]] = {
+    "contains": ("contains", "does not contain"),
+    "is": ("is", "is not"),
+    "starts with": ("starts with", "does not start with"),
+    "ends with": ("ends with", "does not end with"),
+}
+
+
+def sentence(instruction: a.Instruction) -> str:
+    text = _claim(instruction) if isinstance(instruction, c.Check) else _action(instruction)
+    return text[0].upper() + text[1:]
+
+
+def _action(action: a.Action) -> str:
+    match action:
+        case a.Open(address):
+            return f"Open {quote(address)}"
+        case a.Navigate(way):
+            return "Reload the page" if way == "reload" else f"Go {way}"
+        case a.OpenApp(name) | a.CloseApp(name):
+            verb = "Open" if isinstance(action, a.OpenApp) else "Close"
+            return f"{verb} the {quote(name)} app" if name else f"{verb} the app"
+        case a.Click(target, gesture):
+            return f"{_GESTURES.get(gesture, gesture)} {target}"
+        case a.Type(text, target):
+            if target and not text:
+                return f"Clear {target}"
+            return f"Type {quote(text)}{_tail('into', target)}"
+        case a.Select(option, target):
+            return f"Select {quote(option)}{_tail('from', target)}"
+        case a.Toggle(target, on):
+            return f"{'Tick' if on else 'Untick'} {target}"
+        case a.Press(keys):
+            return f"Press {keys}"
+        case a.Upload(path, target):
+            return f"Upload {quote(path)}{_tail('to', target)}"
+        case a.Drag(target, onto):
+            return f"Drag {target} onto {onto}"
+        case a.ScrollTo(target):
+            return f"Scroll to {target}"
+        case a.Scroll(way):
+            return f"Scroll to the {way}" if way in ("top", "bottom") else f"Scroll {way}"
+        case a.Swipe(direction):
+            return f"Swipe {direction}"
+        case a.Answer(accept):
+            return f"{'Accept' if accept else 'Dismiss'} the dialog"
+        case a.SwitchTab(name):
+            return f"Switch to the {quote(name) if name else 'new'} tab"
+        case a.CloseTab():
+            return "Close the tab"
+        case a.Wait(seconds):
+            return f"Wait {seconds} second{'' if seconds == '1' else 's'}"
+        case a.WaitUntil(check):
+            return f"Wait until {_claim(check)}"
+        case a.Ensure(check):
+            return f"Ensure {_claim(check)}"
+        case a.WaitForPage():
+            return "Wait for the page to load"
+        case a.TakeScreenshot():
+            return "Take a screenshot"
+        case a.Remember(target, variable):
+            return f"Remember {target} as ${{{variable}}}"
+        case a.Report(target):
+            return f"Report {target}"
+        case a.UseTool(name, arguments):
+            given = " and ".join(f"{key} {quote(value)}".lstrip() for key, value in arguments)
+            tool = name if re.fullmatch(r"\w+", name) else quote(name)
+            return f"Use the {tool} tool" + (f" with {given}" if given else "")
+
+
+def _tail(joint: str, target: Target | None) -> str:
+    return f" {joint} {target}" if target else ""
+
+
+def _claim(check: c.Check) -> str:
+    match check:
+        case c.Shown(text, negated):
+            return f"{quote(text)} {_relation('is', negated)} shown"
+        case c.Present(target, negated):
+            # On their own, quoted words are a text.
+            subject = f"the {target} control" if target == Target(target.words) else target
+            return f"{subject} {_relation('is', negated)} shown"
+        case c.Value(target, relation, value, negated):
+            return f"{target} {_relation(relation, negated)} {quote(value)}"
+        case c.Count(target, relation, number):
+            bound = "" if relation == "is" else f"{relation.replace('greater', 'more')} "
+            return f"{target} has {bound}{number} item{'' if number == '1' else 's'}"
+        case c.State(target, state, negated):
+            word = state_word(state, not negated).replace("required", "marked required")
+            return f"{target} is {word}"
+        case c.Address(relation, value, negated):
+            return f"the URL {_relation(relation, negated)} {quote(value)}"
+        case c.Title(relation, value, negated):
+            return f"the title {_relation(relation, negated)} {quote(value)}"
+        case c.OnPage(name, negated):
+            return f"the {quote(name)} page {_relation('is', negated)} shown"
+        case c.Downloaded(name, negated):
+            return f"{quote(name)} {_relation('is', negated)} downloaded"
+
+
+def _relation(relation: c.Relation, negated: bool) -> str:
+    return _VERBS.get(relation, (f"is {relation}", f"is not {relation}"))[negated]

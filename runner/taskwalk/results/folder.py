@@ -1,0 +1,73 @@
+"""Names a run's folder and the folders of its tasks."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from taskwalk.errors import UsageError
+
+JOURNAL = "journal.jsonl"
+RESULTS = "results.json"
+LOG = "run.log"
+
+_LONGEST_NAME_BYTES = 100
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]')
+_RESERVED = re.compile(
+    r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*\.(?:html|md|json|jsonl|xml|log|css)",
+    re.IGNORECASE,
+)
+
+
+def new_run_folder(workspace: Path, now: datetime) -> Path:
+    stamp = now.strftime("%Y-%m-%d_%H-%M-%S")
+    try:
+        workspace.mkdir(parents=True, exist_ok=True)
+        for attempt in count(1):
+            folder = workspace / (stamp if attempt == 1 else f"{stamp}_{attempt}")
+            try:
+                folder.mkdir()
+                break
+            except FileExistsError:
+                continue
+    except OSError as error:
+        raise UsageError(
+            f"The workspace {workspace} can't be written ({error.strerror}). "
+            "Choose another with --workspace."
+        ) from None
+    return folder
+
+
+def task_folders(paths: Sequence[Sequence[str]]) -> list[str]:
+    """A name for each path: its last part, with folders in front only where two would collide."""
+    used = [1] * len(paths)
+    while True:
+        names = [_safe("_".join(path[-parts:])) for path, parts in zip(paths, used, strict=True)]
+        taken = Counter(name.casefold() for name in names)
+        growing = [
+            place
+            for place, name in enumerate(names)
+            if taken[name.casefold()] > 1 and used[place] < len(paths[place])
+        ]
+        if not growing:
+            break
+        for place in growing:
+            used[place] += 1
+    seen: Counter[str] = Counter()
+    for place, name in enumerate(names):
+        seen[name.casefold()] += 1
+        number = seen[name.casefold()]
+        while number > 1 and (names[place] == name or taken[names[place].casefold()]):
+            names[place] = f"{name}_{number}"
+            number += 1
+        taken[names[place].casefold()] += 1
+    return names
+
+
+def _safe(name: str) -> str:
+    """A name that Windows, macOS and Linux all take, and that is none of the run's own files."""
+    name = _UNSAFE.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
+    name = name.strip(". ") or "task"
+    return f"{name.replace('.', '_')}_" if _RESERVED.fullmatch(name) else name

@@ -1,0 +1,24 @@
+"""The ways in which a step ends without passing, besides a plain `StepError`."""
+
+from taskwalk.errors import StepError, TaskwalkError
+from taskwalk.ui.verdict import Verdict
+
+
+class StepFailed(TaskwalkError):
+    """The app did not do what the step expects: the outcome `failed`."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict.why)
+        self.verdict = verdict
+
+
+class Unusable(StepFailed):
+    """The control that an action names never became usable."""
+
+
+class Undecided(StepError):
+    """The screen was read, and doesn't settle the matter."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict.why)
+        self.verdict = verdict

@@ -1,0 +1,72 @@
+"""Runs a plan from its first event to its last."""
+
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from taskwalk.agent.tools import Toolbox
+from taskwalk.plan.model import Plan
+from taskwalk.results.events import (
+    Event,
+    ItemFinished,
+    Listener,
+    RunFinished,
+    RunStarted,
+    StepFinished,
+    add_up,
+)
+from taskwalk.results.model import RunInfo, RunResult
+from taskwalk.running.item import Means
+from taskwalk.running.lifecycle import Lifecycle
+from taskwalk.running.preview import preview
+from taskwalk.running.stages import Stages
+from taskwalk.running.stopping import Aborted, Stop
+from taskwalk.running.telling import presentable
+from taskwalk.screens import new_driver
+from taskwalk.secrets import Secrets
+
+log = logging.getLogger(__name__)
+
+
+def run_plan(
+    plan: Plan,
+    info: RunInfo,
+    listeners: Sequence[Listener],
+    *,
+    project: Path,
+    folder: Path,
+    secrets: Secrets,
+    stop: Stop,
+) -> RunResult:
+    began = time.monotonic()
+    events: list[Event] = []
+
+    def emit(event: Event) -> None:
+        event = presentable(event, secrets)
+        events.append(event)
+        _log(event)
+        for listener in listeners:
+            listener(event)
+
+    items = preview(plan)[0]
+    emit(RunStarted(run=info, items=tuple(items)))
+    stages = Stages(new_driver, project, secrets)
+    means = Means(stages, Toolbox(project), stop, emit, folder)
+    try:
+        with suppress(Aborted):
+            Lifecycle(plan, {item.id: item for item in items}, means).run()
+    finally:
+        stages.close(at_once=stop.signals > 1)
+    emit(RunFinished(seconds=round(time.monotonic() - began, 3), interrupted=stop.signals > 0))
+    assert isinstance(events[0], RunStarted)
+    return add_up(events[0], events)
+
+
+def _log(event: Event) -> None:
+    match event:
+        case StepFinished(id=name, step=step):
+            log.debug("%s step %d %s: %s", name, step.number, step.outcome, "; ".join(step.did))
+        case ItemFinished(item=item):
+            log.info("%s %s. %s", item.id, item.outcome, item.reason)

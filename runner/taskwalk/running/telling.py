@@ -1,0 +1,63 @@
+"""Makes what leaves the runner fit to be stored and shown: secrets masked, long texts cut."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any, TypeVar, cast
+
+from pydantic import BaseModel
+
+from taskwalk.plan.model import Plan
+from taskwalk.secrets import Secrets
+
+T = TypeVar("T")
+
+# These are taskwalk's own words and paths. A short secret must not rewrite them.
+_OWN = frozenset(
+    {"event", "id", "kind", "outcome", "how", "report", "screenshot", "started", "version"}
+)
+_LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000}
+
+
+def secrets_of(plan: Plan, secrets: Secrets) -> Secrets:
+    secrets.add_named_in(set(_texts(plan)))
+    secrets.add({value for task in plan.items() for value in task.settings.mask})
+    return secrets
+
+
+def _texts(plan: Plan) -> Iterator[str]:
+    for task in plan.items():
+        yield from (text for step in task.steps for text in (step.action, step.expected))
+        yield from (*task.preconditions, *task.data.values(), *task.settings.vars.values())
+        yield from (*task.settings.mask, *task.rules, task.settings.url or "")
+    for phrases in {id(task.phrases): task.phrases for task in plan.items()}.values():
+        yield from (text for phrase in phrases for step in phrase.steps for text in step)
+
+
+def presentable(value: T, secrets: Secrets, field: str = "") -> T:
+    shown: Any = value
+    if isinstance(value, str):
+        shown = value.encode("utf-8", "replace").decode()
+        # Cut only after masking: half a secret would no longer be recognised.
+        shown = shown if field in _OWN else _cut(secrets.mask(shown), _LONGEST.get(field))
+    elif isinstance(value, tuple | list):
+        shown = type(value)(presentable(one, secrets, field) for one in value)
+    elif isinstance(value, dict):
+        shown = {presentable(key, secrets): presentable(one, secrets) for key, one in value.items()}
+    elif isinstance(value, BaseModel):
+        shown = value.model_copy(update={key: presentable(one, secrets, key) for key, one in value})
+    return cast("T", shown)
+
+
+def _cut(text: str, longest: int | None) -> str:
+    if longest is None or len(text) <= longest:
+        return text
+    return f"{text[: longest * 2 // 3]} … {text[-(longest // 3) :]}"
+
+
+class MaskingFormatter(logging.Formatter):
+    def __init__(self, secrets: Secrets) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        return presentable(super().format(record), self._secrets)

@@ -1,0 +1,220 @@
+"""Watches one screen over time: when it has settled, and when a check may pass."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from taskwalk.errors import StepError
+from taskwalk.running.failures import StepFailed, Undecided
+from taskwalk.ui.checks import Check, Count, Value, claims_absence
+from taskwalk.ui.judge import judge
+from taskwalk.ui.screen import Screen, not_allowed
+from taskwalk.ui.snapshot import Snapshot
+from taskwalk.ui.verdict import Verdict
+
+_POLL = 0.025
+_MOST_KEPT = 150
+
+
+@dataclass(frozen=True)
+class Clock:
+    now: Callable[[], float] = time.monotonic
+    sleep: Callable[[float], None] = time.sleep
+
+
+@dataclass(frozen=True)
+class Patience:
+    timeout: float
+    settle: float
+    """Both in seconds."""
+
+
+class Watch:
+    def __init__(self, screen: Screen, clock: Clock, endless: set[str]) -> None:
+        """`endless` is shared by a run: work that it has once waited for in vain."""
+        self.screen, self.clock = screen, clock
+        self.before: Snapshot | None = None
+        """The screen just before the last action."""
+        self.latest: Snapshot | None = None
+        self.typed: frozenset[str] = frozenset()
+        self._endless = endless
+        self._looked_at = 0.0
+        self._idle_since: float | None = None
+        self._unjudged: deque[Snapshot] = deque(maxlen=_MOST_KEPT)
+        """Since the last action, wait or check. A toast may have come and gone in these."""
+        self._confirmed: list[Check] = []
+
+    def look(self) -> Snapshot:
+        self._looked_at = self.clock.now()
+        snapshot = replace(self.screen.snapshot(), typed=self.typed)
+        allows = self.screen.limits.allows
+        if allows and not allows(snapshot.address):
+            raise StepError(not_allowed(snapshot.address))
+        if snapshot.pending:
+            self._idle_since = None
+        elif self._idle_since is None:
+            self._idle_since = self._looked_at
+        self._unjudged.append(snapshot)
+        self.latest = snapshot
+        return snapshot
+
+    def look_again(self) -> Snapshot:
+        # A large page is slow to read, and needs some of the processor for itself.
+        self.clock.sleep(max(_POLL, (self.clock.now() - self._looked_at) / 4) if self.latest else 0)
+        return self.look()
+
+    def acted(self, before: Snapshot) -> None:
+        self.before, self._idle_since = before, None
+        self._unjudged.clear()
+        self._confirmed.clear()
+
+    def wait(self, seconds: float) -> None:
+        self.clock.sleep(seconds)
+        self._unjudged.clear()
+
+    def is_quiet(self, patience: Patience, since: float = 0) -> bool:
+        if self._idle_since is None:
+            return False
+        return self._looked_at - max(self._idle_since, since) >= patience.settle
+
+    def settle(
+        self, patience: Patience, enough: Callable[[Snapshot], bool] = lambda _: False
+    ) -> Snapshot:
+        """Waits for what the last action started, so that the next doesn't cut it short."""
+        deadline = self.clock.now() + patience.timeout
+        snapshot = self.look()
+        while (snapshot.loading or set(snapshot.pending) - self._endless) and not enough(snapshot):
+            if self.clock.now() >= deadline:
+                self._endless.update(() if snapshot.loading else snapshot.pending)
+                break
+            snapshot = self.look_again()
+        return snapshot
+
+    def expect(
+        self,
+        checks: Sequence[Check],
+        patience: Patience,
+        *,
+        waiting: bool = False,
+        unblock: Callable[[Snapshot], bool] = lambda _: False,
+    ) -> list[Verdict]:
+        """Verdicts that all hold. `waiting` lets a thing be there for a while before it goes."""
+        self._confirmed += checks
+        claims = [_Claim(check, self.before, waiting or self._was_seen(check)) for check in checks]
+        for earlier in self._unjudged:
+            for claim in claims:
+                claim.recall(earlier)
+        deadline = self.clock.now() + patience.timeout
+        try:
+            snapshot = self.look()
+            while True:
+                quiet = self.is_quiet(patience)
+                for claim in claims:
+                    claim.consider(snapshot, self._looked_at, quiet)
+                    claim.done = claim.done or (
+                        bool(claim.verdict.holds) and self.is_quiet(patience, claim.true_since)
+                    )
+                    if claim.broken:
+                        raise _refusal(claim, snapshot, patience)
+                open_claims = [claim for claim in claims if not claim.done]
+                if not open_claims:
+                    return [claim.verdict for claim in claims]
+                false = next((claim for claim in open_claims if not claim.verdict.holds), None)
+                # A quiet window that began in time may run to its end.
+                grace = 0 if false or snapshot.pending else patience.settle
+                if self._looked_at >= deadline + grace:
+                    raise _refusal(false or open_claims[0], snapshot, patience)
+                if false and quiet and not claims_absence(false.check):
+                    unblock(snapshot)
+                snapshot = self.look_again()
+        finally:
+            self._unjudged.clear()
+
+    def _was_seen(self, check: Check) -> bool:
+        """Whether the task has expected, since the action, the thing that is now to be absent."""
+        return not isinstance(check, Count) and replace(check, negated=False) in self._confirmed
+
+
+class _Claim:
+    """One check, through the snapshots that follow an action."""
+
+    def __init__(self, check: Check, before: Snapshot | None, may_flicker: bool) -> None:
+        self.check = check
+        self.verdict = Verdict(None)
+        self.done = False
+        self.broken = False
+        self.true_since = 0.0
+        self._absence = claims_absence(check)
+        self._was_true = before is None or judge(check, before).holds is True
+        is_amount = isinstance(check, Count) or (isinstance(check, Value) and not check.negated)
+        self._must_stay_true = self._absence and self._was_true and not (may_flicker or is_amount)
+        self._false_since_busy = False
+
+    def recall(self, snapshot: Snapshot) -> None:
+        if self.done or snapshot.loading:
+            return
+        verdict = judge(self.check, snapshot)
+        if not self._absence and not self._was_true and verdict.holds:
+            self.verdict, self.done = verdict, True
+        elif self._must_stay_true:
+            self._note_lapse(verdict, snapshot, quiet=False)
+
+    def consider(self, snapshot: Snapshot, now: float, quiet: bool) -> None:
+        if self.done or self.broken:
+            return
+        self.verdict = Verdict(None) if snapshot.loading else judge(self.check, snapshot)
+        if not self.verdict.holds:
+            self.true_since = float("inf")
+        elif self.true_since > now:
+            self.true_since = now
+        if self._must_stay_true:
+            self._note_lapse(self.verdict, snapshot, quiet)
+        elif not self._absence:
+            self.done = bool(self.verdict.holds) and not self._was_true
+            self._was_true = self._was_true and self.verdict.holds is not False
+
+    def _note_lapse(self, verdict: Verdict, snapshot: Snapshot, quiet: bool) -> None:
+        """An error that shows for two seconds was shown. Only a spinner may come and go."""
+        if verdict.holds is not False:
+            self._false_since_busy = False
+        elif snapshot.pending:
+            self._false_since_busy = True
+        elif quiet or not self._false_since_busy:
+            self.verdict, self.broken = verdict, True
+
+
+def _refusal(claim: _Claim, snapshot: Snapshot, patience: Patience) -> Exception:
+    verdict = claim.verdict
+    if error := out_of_reach(snapshot, patience):
+        return error
+    if not claim.broken and snapshot.pending and (verdict.holds or claims_absence(claim.check)):
+        why = (
+            f"after {patience.timeout:g} seconds the app was still waiting for "
+            f"{snapshot.pending[0]}, so the result was not final. If it is this slow, "
+            'raise "timeout"'
+        )
+        return Undecided(replace(verdict, why=why))
+    if verdict.holds:
+        return Undecided(
+            replace(verdict, why="the screen kept changing, so the result was not final")
+        )
+    return Undecided(verdict) if verdict.holds is None else StepFailed(verdict)
+
+
+def out_of_reach(snapshot: Snapshot, patience: Patience) -> StepError | None:
+    """Why nothing can be said of the app, where that is so."""
+    if snapshot.unreachable:
+        return StepError(
+            f"The app could not be reached: nothing answered at {snapshot.unreachable}."
+        )
+    if snapshot.loading:
+        return StepError(
+            f"The page had not loaded after {patience.timeout:g} seconds. If the app is this slow, "
+            'raise "timeout".'
+        )
+    if snapshot.address == "about:blank" and not snapshot.root.caption:
+        return StepError(
+            'No page is open. Set "url" in a rules file, or start with: Open https://…'
+        )
+    return None

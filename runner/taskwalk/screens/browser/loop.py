@@ -1,0 +1,39 @@
+"""Runs Playwright on a thread of its own.
+
+Its events then arrive while the runner thinks, a call that a dialog or a hung page blocks can be
+given up, and a signal can interrupt the runner without breaking the connection.
+"""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from concurrent.futures import wait
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Loop:
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        # A call that was given up may fail later, with nobody left to care.
+        self._loop.set_exception_handler(lambda loop, context: None)
+        self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
+        self._thread.start()
+
+    def run(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
+        """Raises `TimeoutError` after that long."""
+        future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, seconds), self._loop)
+        try:
+            # On Windows, Ctrl-C doesn't interrupt an endless wait.
+            while not future.done():
+                wait([future], timeout=0.2)
+            return future.result()
+        finally:
+            future.cancel()
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(5)
+        if not self._thread.is_alive():
+            self._loop.close()

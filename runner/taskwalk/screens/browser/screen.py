@@ -1,0 +1,284 @@
+"""One browser context as a screen: its tabs, dialogs, downloads and navigation."""
+
+import asyncio
+import json
+import logging
+import re
+from collections.abc import Coroutine, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from playwright.async_api import (
+    BrowserContext,
+    Download,
+    Error,
+    Page,
+    Route,
+    StorageState,
+)
+
+from taskwalk.errors import StepError
+from taskwalk.screens.browser.dialogs import Dialogs
+from taskwalk.screens.browser.hands import Hands
+from taskwalk.screens.browser.loop import Loop
+from taskwalk.screens.browser.traffic import Traffic
+from taskwalk.screens.browser.tree import Documents
+from taskwalk.ui import actions as a
+from taskwalk.ui.screen import Limits, NotReady, not_allowed
+from taskwalk.ui.snapshot import Node, Snapshot, Tab
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_LOADING = "the page to load"
+_GLANCE = 0.3
+_CAUSES = {
+    "ERR_CONNECTION_REFUSED": "nothing is listening there",
+    "ERR_NAME_NOT_RESOLVED": "that name is not known on this network",
+    "ERR_CERT|ERR_SSL": "its certificate is not trusted",
+    "ERR_TOO_MANY_REDIRECTS": "it redirects without end",
+    "ERR_UNSAFE_PORT": "browsers refuse that port",
+    "ERR_FILE_NOT_FOUND": "there is no such file",
+    "ERR_INVALID_AUTH": "it asks for a user name and password",
+    "invalid URL": "that is not an address",
+    "Timeout": "it did not answer in time",
+}
+
+
+@dataclass(frozen=True)
+class Kept:
+    storage: StorageState
+    origin: str
+    session: list[list[str]]
+
+
+class BrowserScreen:
+    def __init__(self, loop: Loop, context: BrowserContext, limits: Limits) -> None:
+        self.limits = limits
+        self._loop, self._context = loop, context
+        self._traffic, self._documents, self._dialogs = (
+            Traffic(context),
+            Documents(),
+            Dialogs(context),
+        )
+        self._pages: list[Page] = []
+        """The one in front is last."""
+        self._titles: dict[Page, str] = {}
+        self._downloads: list[str] = []
+        self._refused = ""
+        self._guarded = False
+        self._restoring = AsyncExitStack()
+        """Holds the script that puts session storage back, until the first page has opened."""
+        context.on("page", self._adopt)
+
+    async def start(self, kept: Kept | None) -> None:
+        page = await self._context.new_page()
+        if kept and kept.session:
+            script = await page.add_init_script(
+                f"if (location.origin === {json.dumps(kept.origin)} && !sessionStorage.length) "
+                f"for (const item of {json.dumps(kept.session)}) sessionStorage.setItem(...item);"
+            )
+            await self._restoring.enter_async_context(script)
+
+    def snapshot(self) -> Snapshot:
+        return self._run(self._snapshot())
+
+    def screenshot(self) -> bytes | None:
+        async def take() -> bytes | None:
+            if self._traffic.is_navigating(self._page.main_frame):
+                return None
+            with suppress(Error):
+                picture = self._page.screenshot(type="jpeg", quality=90, timeout=5000)
+                return await self._dialogs.unless_open(picture)
+            return None
+
+        return self._run(take())
+
+    def perform(self, action: a.ScreenAction, nodes: Sequence[Node] = ()) -> None:
+        self._run(self._perform(action, nodes))
+
+    def reveal(self, node: Node) -> None:
+        with suppress(NotReady):
+            self._run(self._dialogs.unless_open(Hands(self._page, self._documents).reveal(node)))
+
+    def keep(self) -> Kept:
+        async def keep() -> Kept:
+            if self._dialogs.node():
+                raise StepError("A dialog of the browser is still open. Accept or dismiss it.")
+            origin, session = "", []
+            with suppress(Error):  # A blank page has no storage.
+                script = "[location.origin, Object.entries(sessionStorage)]"
+                origin, session = await self._page.evaluate(script)
+            return Kept(await self._context.storage_state(indexed_db=True), origin, session)
+
+        return self._run(keep())
+
+    def close(self) -> None:
+        with suppress(Error, TimeoutError, RuntimeError):
+            self._loop.run(self._context.close(), 10)
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        try:
+            return self._loop.run(work, self.limits.load_timeout + 2)
+        except TimeoutError:
+            seconds = f"{self.limits.load_timeout:g}"
+            raise StepError(f"The page stopped answering for {seconds} seconds.") from None
+        except Error as error:
+            log.warning("The browser says: %s", error.message)
+            raise StepError("The browser or the page stopped working. See run.log.") from error
+
+    @property
+    def _page(self) -> Page:
+        if not self._pages:
+            raise StepError("The browser has closed or crashed.")
+        return self._pages[-1]
+
+    def _adopt(self, page: Page) -> None:
+        self._pages.append(page)
+        page.on("close", self._pages.remove)
+        page.on("download", self._download)
+        page.on("framenavigated", self._traffic.navigated)
+
+    async def _download(self, download: Download) -> None:
+        with suppress(Error):
+            if await download.failure() is None:
+                self._downloads.append(download.suggested_filename)
+
+    async def _guard(self, route: Route) -> None:
+        request, allows = route.request, self.limits.allows
+        if allows and request.is_navigation_request() and not allows(request.url):
+            in_frame = False
+            with suppress(Error):  # A new tab's first request has no frame yet.
+                in_frame = request.frame.parent_frame is not None
+            if not in_frame:
+                self._refused = request.url
+                await route.abort("aborted")
+                return
+        await route.fallback()
+
+    async def _snapshot(self) -> Snapshot:
+        # Work that ends while the page is being read has not left its mark on what was read.
+        pending = self._traffic.pending()
+        page = self._page
+        root, document = await self._read(page)
+        if self._refused:
+            raise StepError(not_allowed(self._refused))
+        address = document.get("address", page.url)
+        if address.startswith("chrome-error:"):
+            failed = next(iter(self._traffic.unanswered), "")
+            raise StepError(
+                f"The browser could not load {failed or 'the page'}. Is the app running?"
+            )
+        self._titles[page] = document.get("title", self._titles.get(page, ""))
+        dialog = self._dialogs.node()
+        loading = () if dialog or document.get("loaded") else (_LOADING,)
+        site = urlsplit(address).hostname
+        down = [url for url in self._traffic.unanswered if urlsplit(url).hostname == site]
+        return Snapshot(
+            root=Node("document", states=frozenset({"partial"}), children=(dialog,))
+            if dialog
+            else root,
+            address=address,
+            title=self._titles[page],
+            status=document.get("status", 0),
+            pending=()
+            if dialog
+            else tuple(dict.fromkeys(pending + self._traffic.pending() + loading)),
+            unreachable=down[0].partition("?")[0] if down else "",
+            dialog=dialog,
+            tabs=await self._tabs(),
+            downloads=tuple(self._downloads),
+        )
+
+    async def _read(self, page: Page) -> tuple[Node, dict[str, Any]]:
+        reading = asyncio.ensure_future(
+            self._dialogs.unless_open(self._documents.read(page.main_frame))
+        )
+        try:
+            # The browser holds a script back until a slow navigation has ended.
+            while not (await asyncio.wait([reading], timeout=_GLANCE))[0]:
+                if self._traffic.is_navigating(page.main_frame):
+                    break
+            else:
+                if found := reading.result():
+                    return found
+        except Error as error:
+            if not page.is_closed() and not re.search("context|navigat|detached", error.message):
+                raise
+        finally:
+            reading.cancel()
+        return Node("document", states=frozenset({"partial"})), {}
+
+    async def _tabs(self) -> tuple[Tab, ...]:
+        for page in self._pages[:-1] if not self._dialogs.node() else ():
+            with suppress(Error, TimeoutError):
+                self._titles[page] = await asyncio.wait_for(page.title(), _GLANCE)
+        return tuple(
+            Tab(self._titles.get(page, ""), page.url, str(id(page))) for page in self._context.pages
+        )
+
+    async def _perform(self, action: a.ScreenAction, nodes: Sequence[Node]) -> None:
+        if self.limits.allows and not self._guarded:
+            self._guarded = True
+            await self._context.route("**/*", self._guard)
+        self._refused = ""
+        self._traffic.action_starts()
+        try:
+            if self._dialogs.node():
+                await self._dialogs.perform(action, nodes)
+            else:
+                await self._dialogs.unless_open(self._deliver(action, nodes))
+        finally:
+            self._traffic.action_ends()
+
+    async def _deliver(self, action: a.ScreenAction, nodes: Sequence[Node]) -> None:
+        page = self._page
+        match action:
+            case a.Open(address):
+                await self._navigate(
+                    address, page.goto(address, wait_until="commit", timeout=self._ms)
+                )
+                await self._restoring.aclose()
+            case a.Navigate(way):
+                go = {"back": page.go_back, "forward": page.go_forward, "reload": page.reload}[way]
+                await self._navigate(page.url, go(wait_until="commit", timeout=self._ms))
+            case a.CloseApp(name=""):
+                await page.goto("about:blank")
+            case a.OpenApp(name) | a.CloseApp(name):
+                raise StepError(
+                    f'"{name}" is an app, and this task runs in a browser. Open an address instead.'
+                )
+            case a.SwitchTab():
+                page = next(one for one in self._pages if str(id(one)) == nodes[0].ref)
+                self._pages.remove(page)
+                self._pages.append(page)
+                await page.bring_to_front()
+            case a.CloseTab():
+                if len(self._pages) == 1:
+                    raise StepError("This is the only tab, so it was not closed.")
+                await page.close()
+            case _:
+                await Hands(page, self._documents).perform(action, nodes)
+
+    @property
+    def _ms(self) -> float:
+        return self.limits.load_timeout * 1000
+
+    async def _navigate(self, address: str, going: Coroutine[Any, Any, Any]) -> None:
+        try:
+            response = await going
+        except Error as error:
+            if self._refused:
+                raise StepError(not_allowed(self._refused)) from error
+            if "Download is starting" in error.message or "interrupted by another" in error.message:
+                return
+            log.info("Opening %s: %s", address, error.message)
+            causes = (why for sign, why in _CAUSES.items() if re.search(sign, error.message))
+            cause = next(causes, "the connection failed")
+        else:
+            if response is None or response.status not in (502, 503, 504):
+                return
+            cause = f"its server answers that it is unavailable ({response.status})"
+        raise StepError(f"The app at {address} could not be reached: {cause}.")

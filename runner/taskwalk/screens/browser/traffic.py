@@ -1,0 +1,130 @@
+"""Tells the requests that the last action started from a page's background polling."""
+
+import re
+import time
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from playwright.async_api import BrowserContext, Frame, Request, Response
+
+_WORK = frozenset({"document", "fetch", "xhr", "script", "stylesheet"})
+_NOBODY_THERE = re.compile(r"ERR_(?:CONNECTION_|NAME_NOT|ADDRESS_UNR|INTERNET_DISC|EMPTY_RESP)")
+_AT_ONCE = 0.05
+_POLLING_AFTER = 3
+
+Key = tuple[str, str]
+
+
+@dataclass
+class _Flight:
+    key: Key
+    frame: Frame
+    counts: bool
+
+
+class Traffic:
+    def __init__(self, context: BrowserContext) -> None:
+        self._flights: dict[Request, _Flight] = {}
+        self._starts: dict[Key, list[float]] = {}
+        self._polls: set[Key] = set()
+        self._held_open: set[Key] = set()
+        self._arriving: dict[Frame, Request] = {}
+        self._acting_until = 0.0
+        self.unanswered: list[str] = []
+        """Addresses at which, since the last action, nobody was there."""
+        context.on("request", self._started)
+        context.on("response", self._answered)
+        context.on("requestfinished", self._ended)
+        context.on("requestfailed", self._failed)
+
+    def action_starts(self) -> None:
+        self._held_open = {flight.key for flight in self._flights.values()}
+        for flight in self._flights.values():
+            flight.counts = False
+        self._starts.clear()
+        self.unanswered.clear()
+        self._acting_until = float("inf")
+
+    def action_ends(self) -> None:
+        self._acting_until = time.monotonic() + _AT_ONCE
+
+    def pending(self) -> tuple[str, ...]:
+        live = (r for r, flight in self._flights.items() if flight.counts and _lives(flight.frame))
+        return tuple(f"a request to {urlsplit(request.url).path or '/'}" for request in live)
+
+    def is_navigating(self, frame: Frame) -> bool:
+        return any(
+            flight.frame is frame and request.is_navigation_request()
+            for request, flight in self._flights.items()
+        )
+
+    def navigated(self, frame: Frame) -> None:
+        """The old document's requests die with it, and the browser doesn't always say so."""
+        if (arrived := self._arriving.pop(frame, None)) not in self._flights:
+            return
+        for request, flight in list(self._flights.items()):
+            if request is arrived:
+                break
+            if flight.frame is frame:
+                del self._flights[request]
+        self._polls.clear()
+        self._held_open.clear()
+
+    def _started(self, request: Request) -> None:
+        if request.resource_type not in _WORK or request.service_worker:
+            return
+        try:
+            frame = request.frame
+        except Exception:  # A new tab's first request comes before the tab has a frame.
+            return
+        key = _key(request)
+        counts = request.is_navigation_request() or not self._is_background(key)
+        self._flights[request] = _Flight(key, frame, counts)
+
+    def _is_background(self, key: Key) -> bool:
+        now = time.monotonic()
+        others = [flight for flight in self._flights.values() if flight.key == key]
+        # A long poll is asked again as soon as it is answered.
+        if key in self._held_open and not others:
+            return True
+        if now < self._acting_until:
+            return False
+        starts = self._starts.setdefault(key, [])
+        if not starts or now - starts[-1] > _AT_ONCE:
+            starts.append(now)
+        if len(starts) >= _POLLING_AFTER and key not in self._polls:
+            self._polls.add(key)
+            for flight in others:
+                flight.counts = False
+        return key in self._polls
+
+    def _answered(self, response: Response) -> None:
+        request = response.request
+        if "event-stream" in response.headers.get("content-type", ""):
+            self._ended(request)
+        elif request in self._flights and request.is_navigation_request():
+            self._arriving[request.frame] = request
+
+    def _ended(self, request: Request) -> None:
+        flight = self._flights.get(request)
+        if flight and self._arriving.get(flight.frame) is request and not request.failure:
+            # Its body may end before its document replaces the old one.
+            flight.counts = False
+            self.navigated(flight.frame)
+        self._flights.pop(request, None)
+
+    def _failed(self, request: Request) -> None:
+        if _NOBODY_THERE.search(request.failure or ""):
+            self.unanswered.append(request.url)
+        self._ended(request)
+
+
+def _lives(frame: Frame) -> bool:
+    return not frame.is_detached() and not frame.page.is_closed()
+
+
+def _key(request: Request) -> Key:
+    """The same for each round of a poll, whose counters and timestamps change."""
+    address, _, query = request.url.partition("?")
+    body = (request.post_data_buffer or b"")[:300].decode("latin-1")
+    return f"{request.method} {address}", re.sub(r"\d+(?:\.\d+)?", "0", query + body)

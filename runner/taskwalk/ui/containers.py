@@ -1,0 +1,125 @@
+"""Finds the rows, sections, lists and dialogs that a target's words and kind describe."""
+
+from collections.abc import Iterator
+
+from taskwalk.ui import layout
+from taskwalk.ui.names import Fit, fit, hinted
+from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
+from taskwalk.ui.target import Kind, Target
+
+Fits = Iterator[tuple[Fit, Node]]
+
+_SECTIONS = frozenset(
+    {"region", "group", "radiogroup", "form", "search", "tabpanel", "article", "complementary"}
+    | {"navigation", "main", "figure", "toolbar", "iframe"}
+)
+_ROLES: dict[Kind, frozenset[str]] = {
+    "list": layout.LISTS | layout.TABLES,
+    "table": layout.TABLES,
+    "section": _SECTIONS | layout.LISTS | layout.TABLES | DIALOGS,
+    "form": frozenset({"form", "search"}),
+    "dialog": DIALOGS,
+    "menu": frozenset({"menu", "menubar", "navigation"}),
+    "header": frozenset({"banner"}),
+    "footer": frozenset({"contentinfo"}),
+    "sidebar": frozenset({"complementary"}),
+    "navigation": frozenset({"navigation"}),
+}
+
+
+def containers(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
+    if target.kind in ("row", "item", "card"):
+        return _entries(target, scope, snapshot)
+    if not target.words:
+        return ((Fit.EXACT, node) for node in _of_kind(target.kind, scope))
+    return _named(target, scope, snapshot)
+
+
+def _of_kind(kind: Kind, scope: Node) -> list[Node]:
+    roles = _ROLES[kind] - (layout.TABLES if kind == "list" else frozenset())
+    by_role = [node for node in scope.walk() if node.role in roles]
+    return by_role or [n for n in scope.walk() if n.looks_like == kind and n.role != "row"]
+
+
+def _entries(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
+    if not target.words:
+        yield from ((Fit.EXACT, node) for node in _all_entries(target.kind, scope, snapshot))
+        return
+    anchors = layout.texts_that_fit(target.words, scope, snapshot)
+    for node in scope.walk():
+        shown = node.value if node.role in FIELDS and "masked" not in node.states else None
+        if (found := fit(target.words, [shown or "", node.name])) < Fit.HINTED:
+            anchors.append((found, node))
+    inside = set(scope.walk())
+    for found, anchor in anchors:
+        entry = layout.entry_around(anchor, snapshot)
+        if entry is not None and entry in inside:
+            yield found, entry
+
+
+def _all_entries(kind: Kind, scope: Node, snapshot: Snapshot) -> list[Node]:
+    if scope is not snapshot.root and (items := layout.items_of(scope, snapshot)) is not None:
+        return items
+    tables = [node for node in scope.walk() if node.role in layout.TABLES]
+    if kind == "row" and tables:
+        tables = layout.innermost(tables, snapshot)
+        return [row for table in tables for row in layout.data_rows(table)]
+    roles = ("article",) if kind == "card" else ("listitem",)
+    return [node for node in scope.walk() if node.role in roles or node.looks_like == kind]
+
+
+def _named(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
+    kind = target.kind or "section"
+    roles, words = _ROLES[kind], target.words
+    for node in scope.walk():
+        if node.role in roles:
+            yield fit(words, [node.name]), node
+        could_be = node.role in roles or (node.role == "generic" and kind != "dialog")
+        if could_be and not node.name and hinted(words, node, kind):
+            yield Fit.HINTED, node
+    for found, text in layout.texts_that_fit(words, scope, snapshot):
+        around = (text, *snapshot.ancestors(text))
+        heading = next((node for node in around[:4] if node.role == "heading"), None)
+        if kind not in ("section", "list", "table", "form"):
+            if holder := next((node for node in around if node.role in roles), None):
+                yield (found if heading else Fit.PARTIAL), holder
+        elif heading:
+            yield from _under(heading, fit(words, [heading.caption]), kind, snapshot)
+        elif found < Fit.HINTED and (block := _titled_by(text, snapshot)):
+            yield from _inside(block, Fit.HINTED, kind, snapshot)
+
+
+def _under(heading: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:
+    named = (p for p in snapshot.ancestors(heading) if p.role in _ROLES[kind])
+    holder = next(named, None)
+    # A container that takes its name from this heading has been found by that name.
+    if holder and holder.name and fit(holder.name, [heading.caption]) is Fit.EXACT:
+        return
+    if kind == "form" and holder:
+        yield found, holder
+    else:
+        yield from _inside(layout.section_under(heading, snapshot), found, kind, snapshot)
+
+
+def _inside(section: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:
+    if kind == "section":
+        yield found, section
+        return
+    held = [node for node in section.walk() if node.role in _ROLES[kind]]
+    outermost = [node for node in held if not any(p in held for p in snapshot.ancestors(node))]
+    if outermost:
+        yield from ((found, node) for node in outermost)
+        return
+    has_fields = any(node.role in FIELDS for node in section.walk())
+    if has_fields if kind == "form" else kind == "list" and layout.items_of(section, snapshot):
+        yield found, section
+
+
+def _titled_by(text: Node, snapshot: Snapshot) -> Node | None:
+    """The block whose first line is this text, for titles that are not marked as headings."""
+    for parent in snapshot.ancestors(text):
+        if parent.role in CONTROLS | layout.ENTRIES | {"navigation", "main", "document"}:
+            return None
+        if parent.caption != text.caption or any(n.role in FIELDS for n in parent.walk()):
+            return parent if parent.lines[:1] == (text.caption,) and not parent.name else None
+    return None

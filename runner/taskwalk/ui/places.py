@@ -1,0 +1,131 @@
+"""Judges claims about where the user is: the address, the title, the page, a download."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from taskwalk.ui.checks import Address, Downloaded, OnPage, Title
+from taskwalk.ui.names import Fit, fit
+from taskwalk.ui.relations import expectation, relates
+from taskwalk.ui.snapshot import DIALOGS, Node, Snapshot
+from taskwalk.ui.text import plain, undecorated
+from taskwalk.ui.verdict import Verdict
+
+_TITLE_PARTS = re.compile(r"\s[-–—|·•»/]\s|:+\s")
+# The one word that a page's own name may have beside the tester's: "Your cart", "Order details".
+_BEFORE = re.compile(r"^(?:your|my|our|all|the|shopping)\s+")
+_AFTER = re.compile(r"\s+(?:page|screen|list|overview|details)$")
+
+
+def judge_place(check: Address | Title | OnPage | Downloaded, snapshot: Snapshot) -> Verdict:
+    match check:
+        case Address():
+            return _address(check, snapshot)
+        case Title():
+            return _title(check, snapshot)
+        case OnPage():
+            return _on_page(check, snapshot)
+        case Downloaded():
+            return _downloaded(check, snapshot)
+
+
+def _address(check: Address, snapshot: Snapshot) -> Verdict:
+    address, value = unquote(snapshot.address), unquote(check.value)
+    # Being sent to /login?next=/cart is not being at /cart.
+    if "/" in value and not re.search(r"[?=&]", value):
+        address = re.sub(r"\?[^#]*", "", address)
+    if check.relation == "is":
+        holds: bool | None = _is_address(address, value)
+    else:
+        if check.relation == "ends with":
+            address, value = address.rstrip("/"), value.rstrip("/") or value
+        # In an address, hyphens and dots part words, and are no signs of numbers.
+        holds = relates(_spaced(address), check.relation, _spaced(value))
+    verb = expectation(check.relation, check.value, check.negated).replace("to show", "to contain")
+    why = f'expected the address {verb}, but it is "{snapshot.address}"'
+    return Verdict(None if holds is None else holds != check.negated, snapshot.address, why)
+
+
+def _spaced(address: str) -> str:
+    return re.sub(r"([^\w\s]|_)", r" \1 ", address)
+
+
+def _is_address(address: str, value: str) -> bool:
+    if "#" not in value:
+        address = re.sub(r"#(?![/!]).*|#[/!]*$", "", address)
+    if value.startswith(("/", "#")):
+        parts = urlsplit(address)
+        start = address.find("#") if value[0] == "#" else len(f"{parts.scheme}://{parts.netloc}")
+        address = address[start:]
+    elif "://" not in value:
+        address = address.partition("://")[2]
+    return plain(address).rstrip("/") == plain(value).rstrip("/")
+
+
+def _title(check: Title, snapshot: Snapshot) -> Verdict:
+    holds = relates(snapshot.title, check.relation, check.value)
+    verb = expectation(check.relation, check.value, check.negated)
+    why = f'expected the title {verb}, but it is "{snapshot.title}"'
+    return Verdict(None if holds is None else holds != check.negated, snapshot.title, why)
+
+
+def main_headings(snapshot: Snapshot) -> list[Node]:
+    """The headings of the highest rank, leaving out a site's name in its banner."""
+    apart = DIALOGS | {"navigation", "contentinfo", "complementary", "link"}
+    headings = [
+        node
+        for node in snapshot.nodes
+        if node.role == "heading"
+        and not any(parent.role in apart for parent in snapshot.ancestors(node))
+    ]
+    own = [h for h in headings if all(p.role != "banner" for p in snapshot.ancestors(h))]
+    top = min((heading.level for heading in headings), default=0)
+    best = [heading for heading in headings if heading.level == top]
+    if not any(heading in own for heading in best) and own:
+        best.append(min(own, key=lambda heading: heading.level))
+    # Several headings of one rank are a page's sections, unless they are of the first.
+    return best if top == 1 or len(best) <= 2 else best[:1]
+
+
+def _on_page(check: OnPage, snapshot: Snapshot) -> Verdict:
+    headings = main_headings(snapshot)
+    heading = next((node for node in headings if _names_page(check.name, node.caption)), None)
+    titled = any(_names_page(check.name, part) for part in _TITLE_PARTS.split(snapshot.title))
+    addressed = _names_page(check.name, _last_part(snapshot.address))
+    broken = snapshot.status >= 400 and heading is None
+    here = bool(heading or titled or addressed) and not broken
+    shown = heading or next(iter(headings), None)
+    facts = [f'the heading "{shown.caption}"'] if shown else []
+    facts += [f'the title "{snapshot.title}"'] if snapshot.title else []
+    facts += [f"the error status {snapshot.status}"] if broken else []
+    seen = ", ".join([*facts, f"the address {snapshot.address}"])
+    observed = f"The page has {seen}."
+    if not here and undecorated(check.name) == "home":
+        why = f'nothing calls this page "{check.name}": it has {seen}'
+        return Verdict(None, observed, why, unnamed=True)
+    wanted = "not to be on" if check.negated else "to be on"
+    why = f'expected {wanted} the "{check.name}" page, but the page has {seen}'
+    return Verdict(here != check.negated, observed, why, (shown,) if shown else ())
+
+
+def _names_page(name: str, text: str) -> bool:
+    text = plain(text)
+    shorter = _BEFORE.sub("", text), _AFTER.sub("", text), _AFTER.sub("", _BEFORE.sub("", text))
+    return fit(name, [text, *shorter, text.partition(": ")[0]]) <= Fit.DECORATED
+
+
+def _last_part(address: str) -> str:
+    parts = urlsplit(address)
+    routed = parts.fragment.startswith(("/", "!/"))
+    path = parts.fragment.partition("?")[0] if routed else parts.path
+    last = unquote(path).rstrip("/").rpartition("/")[2]
+    return re.sub(r"[-_]", " ", re.sub(r"\.(?:html?|php|aspx?|jsp)$", "", last))
+
+
+def _downloaded(check: Downloaded, snapshot: Snapshot) -> Verdict:
+    there = any(plain(name) == plain(check.name) for name in snapshot.downloads)
+    names = ", ".join(f'"{name}"' for name in snapshot.downloads)
+    observed = f"Downloaded: {names}" if names else "Nothing was downloaded."
+    wanted = "not to be" if check.negated else "to be"
+    was = f"the downloads are {names}" if names else "nothing was"
+    why = f'expected "{check.name}" {wanted} downloaded, but {was}'
+    return Verdict(there != check.negated, observed, why)

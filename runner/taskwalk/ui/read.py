@@ -1,0 +1,204 @@
+"""Reads what a target shows: a field's value, a container's text, the value beside a label."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from taskwalk.ui import layout
+from taskwalk.ui.containers import containers
+from taskwalk.ui.find import Found, find, narrow
+from taskwalk.ui.names import Fit, control_fit, fit, hinted
+from taskwalk.ui.snapshot import CELLS, CONTROLS, FIELDS, PRESSABLE, TOGGLES, Node, Snapshot
+from taskwalk.ui.target import Target
+from taskwalk.ui.text import contains, plain
+
+_VALUED = FIELDS - TOGGLES
+_SEPARATOR = re.compile(r"\s[|·•]\s|;\s|(?<=\d),?\s(?=[^\W\d][^:\d]*:\s)")
+_AMOUNT = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]* ?(?:[^\w\s]|[A-Z]{3})?")
+
+
+@dataclass(frozen=True)
+class Reading:
+    node: Node
+    value: str
+    observed: str
+    """The value with its label, as it stands on the screen."""
+
+
+def read(target: Target, snapshot: Snapshot) -> tuple[Found, list[Reading]]:
+    """A reading for each node that fits the target equally well."""
+    if target.test_id or target.kind not in ("", "field", "text") or not target.words:
+        found = find(target, snapshot, "see")
+        return found, [_whole(node, snapshot) for node in found.nodes]
+    readings: dict[Node, tuple[tuple[Fit, int], Reading]] = {}
+
+    def search(scope: Node) -> Iterator[tuple[Fit, int, Node]]:
+        for found, tier, reading in _readings(target, scope, snapshot):
+            known = readings.get(reading.node)
+            if found < Fit.NONE and (known is None or (found, tier) < known[0]):
+                readings[reading.node] = (found, tier), reading
+            yield found, tier, reading.node
+
+    found = narrow(target, snapshot, search)
+    return found, [readings[node][1] for node in found.nodes]
+
+
+def shown_text(node: Node, snapshot: Snapshot) -> list[str]:
+    """The text in a node, then each thing that its fields show and the test did not type."""
+    return [node.caption, *filter(None, (field_text(n, snapshot) for n in node.walk()))]
+
+
+def field_text(node: Node, snapshot: Snapshot) -> str:
+    if node.role not in _VALUED or (node.children and "native" not in node.states):
+        return ""
+    if not node.value:
+        return node.placeholder
+    if "masked" in node.states:
+        return ""
+    if "native" in node.states or node.states & {"readonly", "disabled"}:
+        return node.value
+    echoed = any(contains(node.value, text) for text in snapshot.typed)
+    return "" if echoed or node.ref in snapshot.typed else node.value
+
+
+def _whole(node: Node, snapshot: Snapshot) -> Reading:
+    if node.value is not None:
+        seen = "•" * len(node.value) if "masked" in node.states else node.value
+        return Reading(node, node.value, seen)
+    text = " ".join(filter(None, shown_text(node, snapshot)))
+    return Reading(node, text, text)
+
+
+def _readings(
+    target: Target, scope: Node, snapshot: Snapshot
+) -> Iterator[tuple[Fit, int, Reading]]:
+    words = target.words
+    # "The Name field" is the field, though the page also says "Name: Ada". Without the kind,
+    # neither is preferred, and the two must agree.
+    beside = 1 if target.kind == "field" else 0
+    for node in scope.walk():
+        if node.role in _VALUED or (node.value is not None and node.role not in TOGGLES):
+            found, tier = control_fit(words, node, snapshot, target.kind), 0
+        elif node.role in PRESSABLE:
+            found, tier = control_fit(words, node, snapshot), 4
+        elif node.role in CONTROLS or node.role == "text":
+            continue
+        elif node.name:
+            found, tier = fit(words, [node.name]), beside if len(node.lines) <= 1 else 2
+        else:
+            found, tier = (Fit.HINTED if hinted(words, node) else Fit.NONE), 2
+        if found < Fit.NONE:
+            yield found, tier, _whole(node, snapshot)
+    for _, text in layout.texts_that_fit(words, scope, snapshot):
+        for found, tier, reading in _labelled(words, text, snapshot):
+            yield found, tier + beside, reading
+    if scope.role == "row":
+        yield from _cell_under(words, scope, snapshot)
+    if not target.kind:
+        for found, section in containers(target, scope, snapshot):
+            if found is not Fit.HINTED:
+                yield found, 3, _without_title(section, words, snapshot)
+
+
+def _without_title(section: Node, words: str, snapshot: Snapshot) -> Reading:
+    whole = _whole(section, snapshot)
+    if section.lines and contains(section.lines[0], words):
+        return Reading(section, whole.value.removeprefix(section.lines[0]).strip(), whole.observed)
+    return whole
+
+
+def _labelled(words: str, text: Node, snapshot: Snapshot) -> Iterator[tuple[Fit, int, Reading]]:
+    around = (text, *snapshot.ancestors(text))
+    block = next(n for n in around if n.role != "text" and "inline" not in n.states)
+    cell = next((node for node in around[:4] if node.role in CELLS), None)
+    row = layout.entry_around(cell, snapshot) if cell else None
+    if cell and row and layout.is_header_row(row):
+        table = _table_of(row, snapshot)
+        for data in layout.data_rows(table) if table else ():
+            yield from _cell_under(words, data, snapshot)
+        return
+    if any(node.role in CONTROLS for node in around[:4]):
+        return
+    for number, line in enumerate(block.lines):
+        for part in _SEPARATOR.split(line):
+            if not contains(part, words):
+                continue
+            label, value = _split(part, words)
+            if not value and fit(words, [text.caption]) < Fit.HINTED and text.role == "text":
+                # `<b>Status</b> Paid`: the markup sets the label apart.
+                before, _, after = part.partition(text.caption)
+                label, value = (text.caption, after.strip()) if not before else (label, value)
+            found = fit(words, [label])
+            if value:
+                yield found, 0, Reading(block if len(block.lines) == 1 else text, value, part)
+            elif len(label.split()) <= len(words.split()) + 2:
+                rest = block.lines[number + 1 : number + 2]
+                yield from _following(label, found, block, rest, snapshot)
+
+
+def _split(line: str, words: str) -> tuple[str, str]:
+    """`Total: $5` and `Total $5` as a label and its value."""
+    label, colon, value = line.replace("：", ": ").partition(":")
+    if colon and contains(label, words) and not re.search(r"\d:\d", label[-1:] + ":" + value[:1]):
+        return label, value.strip()
+    parts = line.split()
+    for count in range(1, len(parts)):
+        label, value = " ".join(parts[:count]), " ".join(parts[count:])
+        if plain(label).endswith(plain(words)) and _AMOUNT.match(value):
+            return label, value
+    return line, ""
+
+
+def _following(
+    label: str, found: Fit, block: Node, rest: tuple[str, ...], snapshot: Snapshot
+) -> Iterator[tuple[Fit, int, Reading]]:
+    """The value of a label that stands alone: what comes next, unless that is another label."""
+    if len(block.lines) > 1:
+        value = "" if not rest or re.match(r"[^:\d]+:(?!\S)", rest[0]) else rest[0]
+        yield found, 0, Reading(block, value, f"{label} {value}".strip())
+        return
+    top = block
+    for parent in snapshot.ancestors(block):
+        siblings = parent.children[parent.children.index(top) + 1 :]
+        after = [node for node in siblings if node.role != "text" or node.caption]
+        if any(node.role in FIELDS for node in top.walk()):
+            return
+        if top.role in CELLS and after:
+            node = Node("generic", children=tuple(after), box=parent.box, ref=parent.ref)
+        elif after:
+            node = after[0]
+        elif parent.caption == top.caption and parent.role not in layout.ENTRIES:
+            top = parent
+            continue
+        else:
+            break
+        # A field is found by its label, and a heading's text by its section.
+        if any(inner.role in FIELDS for inner in node.walk()) and not node.caption:
+            return
+        if block.role == "heading" and not _AMOUNT.fullmatch(node.caption):
+            return
+        is_value = top.role in CELLS or node.role == "definition"
+        if not is_value and (len(node.lines) > 1 or re.match(r"[^:\d]+:(?!\S)", node.caption)):
+            return
+        yield found, 0, Reading(node, node.caption, f"{block.caption} {node.caption}".strip())
+        return
+    if block.caption.endswith(":"):
+        yield found, 0, Reading(block, "", block.caption)
+
+
+def _table_of(row: Node, snapshot: Snapshot) -> Node | None:
+    return next((node for node in snapshot.ancestors(row) if node.role in layout.TABLES), None)
+
+
+def _cell_under(words: str, row: Node, snapshot: Snapshot) -> Iterator[tuple[Fit, int, Reading]]:
+    """A row's cell in the column that the words name."""
+    table = _table_of(row, snapshot)
+    every = (node for node in table.walk() if node.role == "row") if table else ()
+    header = next((node for node in islice(every, 3) if layout.is_header_row(node)), None)
+    titles, cells = layout.cells(header) if header else [], layout.cells(row)
+    if len(titles) == len(cells):
+        for title, cell in zip(titles, cells, strict=True):
+            if (found := fit(words, [title.caption])) < Fit.NONE:
+                fields = [node for node in cell.walk() if node.role in _VALUED]
+                yield found, 1, _whole(fields[0] if len(fields) == 1 else cell, snapshot)

@@ -1,0 +1,117 @@
+"""Judges claims about a control's state: enabled, checked, selected, empty and the like."""
+
+from dataclasses import replace
+
+from taskwalk.ui import layout
+from taskwalk.ui.checks import State, StateName
+from taskwalk.ui.find import describe, find
+from taskwalk.ui.names import Fit
+from taskwalk.ui.read import Reading, read
+from taskwalk.ui.snapshot import PRESSABLE, TOGGLES, Node, NodeState, Snapshot
+from taskwalk.ui.target import CONTAINER_KINDS
+from taskwalk.ui.text import plain
+from taskwalk.ui.verdict import Verdict, absent, agree, not_there
+
+_MARKS: dict[StateName, NodeState] = {
+    "focused": "focused",
+    "masked": "masked",
+    "expanded": "expanded",
+    "required": "required",
+    "read-only": "readonly",
+}
+_OPPOSITES = {"enabled": "disabled", "checked": "unchecked", "expanded": "collapsed"}
+
+
+def state_word(state: StateName, so: bool) -> str:
+    return state if so else _OPPOSITES.get(state, f"not {state}")
+
+
+def judge_state(check: State, snapshot: Snapshot) -> Verdict:
+    target = check.target
+    if check.state == "empty":
+        found, readings = read(target, snapshot)
+        verdicts = [_empty(check, reading, snapshot) for reading in readings]
+    else:
+        found = find(target, snapshot, "toggle" if check.state == "checked" else "state")
+        verdicts = [_state(check, node, found.fit, snapshot) for node in found.nodes]
+    if check.state == "selected" and not verdicts and not target.within:
+        # A dropdown that is not the browser's own has no options while it is closed.
+        for node in snapshot.nodes:
+            if node.role == "combobox" and plain(node.value or "") == plain(target.words):
+                return _verdict(check, node, True, snapshot)
+    if not verdicts:
+        return not_there(found.missing or target)
+    return agree(target, verdicts, snapshot)
+
+
+def is_on(node: Node) -> bool | None:
+    """None where the control doesn't say: it is half-checked, or is no toggle."""
+    if "mixed" in node.states or (node.role not in TOGGLES and node.input_type != "toggle"):
+        return None
+    return "checked" in node.states
+
+
+def _state(check: State, node: Node, fit: Fit, snapshot: Snapshot) -> Verdict:
+    seen = describe(node, snapshot)
+    if fit is Fit.PARTIAL and node.role in PRESSABLE:
+        why = f"nothing is called exactly {check.target}, but there is {seen}. Give the whole name"
+        return Verdict(None, seen, why, (node,))
+    so: bool | None
+    if check.state == "enabled":
+        so = "disabled" not in node.states
+        # "Wi-Fi is enabled" may mean that it is on, or that it can be switched.
+        if node.role in TOGGLES and check.target.kind in ("", "switch") and so != is_on(node):
+            why = (
+                f'"enabled" and "disabled" have two meanings for {seen}. Write "is on" or "is off"'
+            )
+            return Verdict(None, seen, why, (node,))
+    elif check.state == "checked":
+        so = is_on(node)
+    elif check.state == "selected":
+        so = _is_selected(node, snapshot)
+    else:
+        so = _MARKS[check.state] in node.states
+    if so is None:
+        return Verdict(None, seen, f"{seen} doesn't say whether it is {check.state}", (node,))
+    return _verdict(check, node, so, snapshot)
+
+
+def _is_selected(node: Node, snapshot: Snapshot) -> bool | None:
+    if node.states & {"selected", "checked"}:
+        return True
+    if node.role in TOGGLES | {"option"}:
+        return False
+    # A link may show that it is the current one by colour alone. Only if the app marks one of
+    # its fellows is a missing mark evidence.
+    fellows = (n for parent in list(snapshot.ancestors(node))[:2] for n in parent.walk())
+    return False if any(n.role == node.role and "selected" in n.states for n in fellows) else None
+
+
+def _empty(check: State, reading: Reading, snapshot: Snapshot) -> Verdict:
+    node = reading.node
+    is_container = check.target.kind in CONTAINER_KINDS or node.role in layout.LISTS | layout.TABLES
+    items = layout.items_of(node, snapshot) if is_container or len(node.lines) > 1 else None
+    if items is None and reading.value and (is_container or len(node.lines) > 1):
+        why = f"it is not clear what would make {check.target} empty"
+        return Verdict(None, reading.observed, why, (node,))
+    empty = not (reading.value.strip() if items is None else items)
+    if empty and (partial := absent("(empty)", node)).holds is None:
+        return partial
+    verdict = _verdict(check, node, empty, snapshot)
+    if empty:
+        return replace(verdict, observed="(empty)")
+    why = f'expected {check.target} to be empty, but it shows "{reading.observed}"'
+    return replace(verdict, observed=reading.observed, why=why)
+
+
+def _verdict(check: State, node: Node, so: bool, snapshot: Snapshot) -> Verdict:
+    seen, word = describe(node, snapshot), state_word(check.state, so)
+    wanted = state_word(check.state, not check.negated)
+    parent = snapshot.parent(node)
+    shown = parent if parent and "native" in parent.states else node
+    return Verdict(
+        so != check.negated,
+        f"{seen[0].upper()}{seen[1:]} is {word}.",
+        f"expected {check.target} to be {wanted}, but it is {word}",
+        (shown,),
+    )

@@ -1,0 +1,59 @@
+"""What a snapshot says of a check."""
+
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from taskwalk.ui.find import list_some
+from taskwalk.ui.snapshot import Node, Snapshot
+from taskwalk.ui.target import Target
+from taskwalk.ui.text import plain
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Its texts are never cut short here: a secret must be masked while it is still whole."""
+
+    holds: bool | None
+    """None where this snapshot can't tell."""
+    observed: str = ""
+    why: str = ""
+    """Where it doesn't hold: what was expected and what was there, or why that is unclear."""
+    nodes: tuple[Node, ...] = ()
+    """The evidence, to be outlined in the picture."""
+    unnamed: bool = False
+    """Bare words named nothing, so they may be a description that needs a model."""
+
+
+def not_there(missing: Target) -> Verdict:
+    if missing.bare:
+        return Verdict(None, why=f"nothing on the screen is called {missing}", unnamed=True)
+    return Verdict(False, f"There is no sign of {missing}.", f"{missing} is not on the screen")
+
+
+def absent(observed: str, scope: Node) -> Verdict:
+    if any("partial" in node.states for node in scope.walk()):
+        why = (
+            "part of the screen can't be read whole (a list that draws only the rows in view, or "
+            "a frame that doesn't answer), so it can't be proved that something is not there"
+        )
+        return Verdict(None, observed, why)
+    return Verdict(True, observed)
+
+
+def agree(target: Target, verdicts: list[Verdict], snapshot: Snapshot) -> Verdict:
+    """Where several things fit a target, they must all tell the same story."""
+    if len({verdict.holds for verdict in verdicts}) == 1:
+        return verdicts[0]
+    nodes = tuple(node for verdict in verdicts for node in verdict.nodes)
+    observed = " / ".join(dict.fromkeys(verdict.observed for verdict in verdicts[:4]))
+    why = (
+        f"{len(verdicts)} things fit {target}, and they differ: {list_some(nodes, snapshot)}. "
+        "Say which one, by its row, its section or its place"
+    )
+    return Verdict(None, observed, why, nodes[:4])
+
+
+def nearest(wanted: str, texts: list[str]) -> str:
+    best = process.extractOne(wanted, texts, scorer=fuzz.ratio, processor=plain, score_cutoff=55)
+    return best[0] if best else ""
