@@ -217,7 +217,7 @@ ACTION_FORMS = (
     ),
     Form(
         "other",
-        ["drag[ and drop] {target} (to|onto|into) {onto:target}"],
+        [f"drag[ and drop] {{target}} {joint} {{onto:target}}" for joint in ("onto", "(to|into)")],
         a.Drag,
         ['Drag "Task A" to "Done"'],
     ),

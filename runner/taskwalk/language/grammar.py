@@ -86,7 +86,7 @@ def _clause(part: str, context: Context, whole: str = "") -> Meaning | None:
 
 
 def _imperatives(part: str, whole: str) -> list[str]:
-    """Reads "The user clicks Save" as "click Save"; likewise the "presses Enter" that follows it."""
+    """Reads "The user clicks Save" as "click Save", and so a "presses Enter" after it."""
     if subject := _SUBJECT.match(part):
         verb, rest = subject[1], part[subject.end() :]
     elif _SUBJECT.match(whole):
@@ -101,8 +101,9 @@ def _imperatives(part: str, whole: str) -> list[str]:
 
 def _claims(part: str, context: Context) -> tuple[Check, ...] | None:
     # The capital that starts a sentence doesn't show that "No", "All" or "Red" is a name.
-    first = part.partition(" ")[0].lower()
-    if DESCRIPTION.fullmatch(first) or first in ("nothing", "none", "everything"):
+    first, _, rest = part.lower().partition(" ")
+    qualifies = DESCRIPTION.fullmatch(first) and not re.match("(?:is|should|will) ", rest)
+    if qualifies or first in ("nothing", "none", "everything", "all", "this"):
         return None
     return cast("tuple[Check, ...] | None", read_any(CHECK_FORMS, part, context))
 

@@ -119,6 +119,9 @@ class Watch:
                         raise _refusal(claim, snapshot, patience)
                 open_claims = [claim for claim in claims if not claim.done]
                 if not open_claims:
+                    absence = any(map(claims_absence, checks))
+                    if absence and (error := out_of_reach(snapshot, patience)):
+                        raise error
                     return [claim.verdict for claim in claims]
                 false = next((claim for claim in open_claims if not claim.verdict.holds), None)
                 # A quiet window that began in time may run to its end.

@@ -108,7 +108,8 @@ def _inside(section: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:
     held = [node for node in section.walk() if node.role in _ROLES[kind]]
     outermost = [node for node in held if not any(p in held for p in snapshot.ancestors(node))]
     if outermost:
-        yield from ((found, node) for node in outermost)
+        # One that has a name of its own is less likely to be what the heading names.
+        yield from ((found, node) for node in [n for n in outermost if not n.name] or outermost)
         return
     has_fields = any(node.role in FIELDS for node in section.walk())
     if has_fields if kind == "form" else kind == "list" and layout.items_of(section, snapshot):

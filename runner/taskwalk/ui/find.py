@@ -184,6 +184,10 @@ def _controls(
             yield fit(target.words, [node.name]), tier, node
         else:
             found = control_fit(target.words, node, snapshot, target.kind)
+            # Double-clicking "Milk" means that text, not the checkbox that borrows it as a label.
+            borrows = node.role in FIELDS and not (node.name or node.placeholder or node.caption)
+            if borrows and "text" in roles[-1]:
+                tier = len(roles)
             # "Click the product" doesn't mean "Add product", nor a panel that mentions one.
             vague = target.bare and purpose in ("press", "pick")
             if found is not Fit.PARTIAL or not (vague or (role == "clickable" and node.lines[1:])):

@@ -8,7 +8,7 @@ from taskwalk.ui.find import describe, find
 from taskwalk.ui.names import Fit
 from taskwalk.ui.read import Reading, field_text, read, shown_text
 from taskwalk.ui.relations import expectation, relates
-from taskwalk.ui.snapshot import DIALOGS, FIELDS, PRESSABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, PRESSABLE, Node, Snapshot
 from taskwalk.ui.states import judge_state
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains
@@ -23,6 +23,17 @@ def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
         said = next(iter(snapshot.dialog.lines), "")
         why = f'a dialog that says "{said}" is open, and hides the page. Accept or dismiss it first'
         return Verdict(None, said, why)
+    # Everything is absent from a page that has crashed.
+    if verdict.holds and checks.claims_absence(check):
+        if snapshot.status >= 500:
+            why = (
+                f"the server answered with an error page ({snapshot.status}), which proves nothing"
+            )
+            return Verdict(None, " ".join(snapshot.root.lines[:2]), why)
+        if not any(node.caption or node.role in CONTROLS for node in snapshot.nodes):
+            return Verdict(
+                None, "The screen is blank.", "the screen is blank, which proves nothing"
+            )
     return verdict
 
 
@@ -172,7 +183,9 @@ def _count(check: checks.Count, snapshot: Snapshot) -> Verdict:
         if not enough and (partial := absent(observed, node)).holds is None:
             return partial
         bound = "" if check.relation == "is" else f"{check.relation.replace('greater', 'more')} "
-        why = f"expected {check.target} to have {bound}{check.number}, but it has {observed}"
+        why = (
+            f"expected {check.target} to have {bound}{check.number} items, but it has {len(items)}"
+        )
         return Verdict(holds, observed, why, (node,))
 
     return agree(check.target, [count(node) for node in found.nodes], snapshot)

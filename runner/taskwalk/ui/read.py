@@ -180,7 +180,7 @@ def _following(
             return
         is_value = top.role in CELLS or node.role == "definition"
         if not is_value and (len(node.lines) > 1 or re.match(r"[^:\d]+:(?!\S)", node.caption)):
-            return
+            break
         yield found, 0, Reading(node, node.caption, f"{block.caption} {node.caption}".strip())
         return
     if block.caption.endswith(":"):

@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from projects import Project
+from webapp import WebApp
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# A developer's own settings must not reach the runs under test.
+for name in list(os.environ):
+    if name.startswith("TASKWALK_") and name != "TASKWALK_BROWSER_PATH":
+        del os.environ[name]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def app():
+    server = WebApp()
+    yield server
+    server.close()

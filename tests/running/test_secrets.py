@@ -1,0 +1,101 @@
+"""No secret leaves the runner: not in text, in an encoded form, or in a picture."""
+
+import base64
+import html
+import json
+from urllib.parse import quote, quote_plus
+
+import pytest
+from PIL import Image
+
+from projects import rules
+from taskwalk.errors import StepError
+from taskwalk.running.telling import presentable
+from taskwalk.secrets import Secrets
+
+SECRET = 'zq7<"Wx &é/k9vv'
+# Red stands nowhere else on these pages, so a red pixel is a secret showing.
+PAGE = """<style>input, .s { color: #f00; font: bold 40px sans-serif; width: 600px }</style>
+<form action="/sent"><label>Token <input name=t oninput="echo.textContent = this.value"></label></form>
+<label>Short <input maxlength=7></label><p>Echo: <b class=s id=echo></b></p>
+<p class=s>old-<i>pass</i>word</p><iframe srcdoc="<h1 style='color:#f00'>old-password</h1>"></iframe>"""
+
+
+def red_pixels(path):
+    colours = Image.open(path).convert("RGB").getcolors(1 << 24)
+    return sum(count for count, (r, g, b) in colours if r > 220 and g < 45 and b < 45)
+
+
+@pytest.mark.browser
+def test_a_secret_is_typed_and_judged_and_appears_in_no_output(project, app):
+    app.pages["/"] = PAGE
+    files = {
+        "rules.md": rules(url=app.url, timeout=1, mask=["old-password"]),
+        "a.txt": 'Type "${secret:TOKEN}" into Token\nExpected: The Echo shows "${secret:TOKEN}"\n'
+        'Report the Echo\nType "${secret:TOKEN}" into Short\nThe Short field contains "other"',
+        "b.txt": 'Type "${secret:TOKEN}" into Token and press Enter\nThe URL contains /other',
+        "c.txt": '"old-password" is not displayed',
+    }
+
+    run = project.write(files).run("--debug", env={"TOKEN": SECRET})
+    checked = project.run("check", "--json", env={"TOKEN": SECRET})
+
+    assert [step["outcome"] for step in run["a.txt"]["steps"]] == [*["passed"] * 3, "failed"]
+    assert "/sent?t=•••" in run["b.txt"]["reason"]
+    texts = [run.output, checked.output]
+    pictures = [path for path in run.folder.rglob("*") if path.suffix in (".jpg", ".png")]
+    texts += [p.read_text("utf-8") for p in run.folder.rglob("*.*") if p not in pictures]
+    assert [text for text in texts if "zq7" in text or "k9vv" in text or "old-pass" in text] == []
+    assert len(pictures) == 10
+    assert [path.name for path in pictures if red_pixels(path)] == []
+
+
+@pytest.mark.browser
+def test_without_masking_those_pictures_do_show_red(project, app):
+    app.pages["/"] = PAGE
+
+    run = project.write({"a.txt": rules(url=app.url) + 'Type "plain" into Token'}).run()
+
+    assert red_pixels(run.folder / "a" / "step-1.jpg") > 500
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        str.upper,
+        html.escape,
+        json.dumps,
+        quote,
+        quote_plus,
+        lambda text: quote(text, safe="/&<"),
+        lambda text: base64.b64encode(text.encode()).decode(),
+        lambda text: base64.b64encode(f"ada:{text}".encode()).decode(),
+        lambda text: base64.urlsafe_b64encode(f"user:{text}!".encode()).decode(),
+    ],
+)
+def test_encoded_forms_are_masked(encode):
+    secrets = Secrets({"TOKEN": SECRET})
+    secrets.get("TOKEN")
+
+    masked = secrets.mask(encode(SECRET))
+
+    assert "•••" in masked
+    assert len(masked) < 16
+
+
+def test_long_text_is_cut_only_after_masking():
+    secrets = Secrets({})
+    secrets.add(["abcdefghijklmnop"])
+
+    for padding in range(250, 280):
+        assert "abc" not in presentable(
+            "x" * padding + "abcdefghijklmnop" + "y" * 300, secrets, "observed"
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "says"), [("MISSING", "is not set"), ("ANTHROPIC_API_KEY", "a model's key")]
+)
+def test_a_missing_secret_and_a_models_key_are_refused(name, says):
+    with pytest.raises(StepError, match=says):
+        Secrets({"ANTHROPIC_API_KEY": "key"}).get(name)

@@ -1,0 +1,55 @@
+"""A real web server for tests: it serves pages that a test gives it, and notes what is asked."""
+
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+
+class WebApp(ThreadingHTTPServer):
+    """Any address takes `ms` (a delay), `status`, `to` (a redirect) and `say` (the answer)."""
+
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.pages = {}
+        self.asked = []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.other_origin = f"http://localhost:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def marks(self):
+        """What was asked for under /mark/, in order: how tests see what really ran."""
+        return [path.removeprefix("/mark/") for path in self.asked if path.startswith("/mark/")]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        parts = urlsplit(self.path)
+        query = dict(parse_qsl(parts.query))
+        self.server.asked.append(parts.path)
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        time.sleep(int(query.get("ms", 0)) / 1000)
+        page = self.server.pages.get(parts.path, query.get("say", "Fine"))
+        if parts.path in self.server.pages:
+            page = f"<!doctype html>{page}"
+        with suppress(OSError):
+            self.send_response(302 if "to" in query else int(query.get("status", 200)))
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.send_header("Content-Length", str(len(page.encode())))
+            if "to" in query:
+                self.send_header("Location", query["to"])
+            self.end_headers()
+            self.wfile.write(page.encode())
+
+    do_POST = do_GET  # noqa: N815
+
+    def log_message(self, *_):
+        pass
