@@ -41,10 +41,13 @@ def placed(inner, within, beside):
     return Target(inner.words, inner.kind, within, beside, inner.ordinal, inner.test_id)
 
 
-def targets(kinds=get_args(Kind)):
+KINDS = get_args(Kind)
+
+
+def targets(kinds=KINDS):
     container = simple(("", *CONTAINER_KINDS))
     within = st.none() | st.builds(placed, container, st.none() | container, st.none())
-    return st.builds(placed, simple(kinds), within, st.none() | simple(get_args(Kind)))
+    return st.builds(placed, simple(kinds), within, st.none() | simple(KINDS))
 
 
 anything = targets()

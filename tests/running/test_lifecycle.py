@@ -34,9 +34,14 @@ def test_a_folder_runs_setup_tasks_subfolders_then_teardown(suite, app):
     assert ran(app) == names
     assert list(run.outcomes) == [f"{name}.txt" for name in names]
     assert run.status == 0
-    assert run.results["counts"] == dict(
-        passed=5, failed=0, error=0, blocked=0, skipped=0, not_run=0
-    )
+    assert run.results["counts"] == {
+        "passed": 5,
+        "failed": 0,
+        "error": 0,
+        "blocked": 0,
+        "skipped": 0,
+        "not_run": 0,
+    }
 
 
 def test_a_single_file_runs_inside_its_ancestors_and_nothing_above_the_root(suite, app):
@@ -266,7 +271,8 @@ def test_unreadable_rules_keep_everything_below_from_running(suite, app):
 
 def test_phrases_cascade_and_the_nearest_wins(suite, app):
     files = {
-        "phrases.md": '## Visit {place}\n1. Go to /mark/top-{place}\n\n## All is well\n- "Fine" is shown',
+        "phrases.md": "## Visit {place}\n1. Go to /mark/top-{place}\n"
+        '## All is well\n- "Fine" is shown',
         "a/phrases.md": "## Visit {place}\n1. Go to /mark/inner-{place}",
         "x.txt": "Visit home\nExpected: All is well",
         "a/y.txt": 'Visit "shop"\nVerify that all is well',

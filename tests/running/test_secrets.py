@@ -16,9 +16,11 @@ from taskwalk.secrets import Secrets
 SECRET = 'zq7<"Wx &é/k9vv'
 # Red stands nowhere else on these pages, so a red pixel is a secret showing.
 PAGE = """<style>input, .s { color: #f00; font: bold 40px sans-serif; width: 600px }</style>
-<form action="/sent"><label>Token <input name=t oninput="echo.textContent = this.value"></label></form>
+<form action="/sent">
+<label>Token <input name=t oninput="echo.textContent = this.value"></label></form>
 <label>Short <input maxlength=7></label><p>Echo: <b class=s id=echo></b></p>
-<p class=s>old-<i>pass</i>word</p><iframe srcdoc="<h1 style='color:#f00'>old-password</h1>"></iframe>"""
+<p class=s>old-<i>pass</i>word</p>
+<iframe srcdoc="<h1 style='color:#f00'>old-password</h1>"></iframe>"""
 
 
 def red_pixels(path):

@@ -9,7 +9,8 @@ ROWS = f"""<table>
 <tr><td>Invoice 8<td>Locked</table>{SAY}"""
 MODAL = f"""<button onclick="say('page')">Delete</button><button onclick="say('help')">Help</button>
 <dialog id=d><button onclick="say('dialog');d.close()">Delete</button>
-<button onclick="say('kept');d.close()">Cancel</button></dialog>{SAY}<script>d.showModal()</script>"""
+<button onclick="say('kept');d.close()">Cancel</button></dialog>{SAY}
+<script>d.showModal()</script>"""
 FIELDS = """<table><tr><td>First name</td><td><input id=a></td></tr>
 <tr><td>Last name</td><td><input id=b></td></tr></table>
 <div style="display:grid;grid-template-columns:200px 200px">
@@ -24,14 +25,16 @@ DANGER = f"""<form onsubmit="say('gone');return false"><label>Why <input></label
 SCENES = {
     "each gesture arrives": passes(
         "<button onclick=\"say('one')\">A</button><button ondblclick=\"say('two')\">B</button>"
-        "<button oncontextmenu=\"say('menu')\">C</button><span onmouseenter=\"say('over')\">D</span>"
-        '<button onpointerdown="t=Date.now()" onpointerup="Date.now()-t>500&&say(\'long\')">E</button>'
-        + SAY,
+        "<button oncontextmenu=\"say('menu')\">C</button>"
+        "<span onmouseenter=\"say('over')\">D</span>"
+        '<button onpointerdown="t=Date.now()" '
+        "onpointerup=\"Date.now()-t>500&&say('long')\">E</button>" + SAY,
         'Click "A"\nDouble-click "B"\nRight-click "C"\nHover over "D"\n'
         'Long-press "E" => "one two menu over long" is displayed',
     ),
     "an exact name beats a partial one": passes(
-        f"<button onclick=\"say('copy')\">Save as</button><a href=# onclick=\"say('it')\">Save</a>{SAY}",
+        f"<button onclick=\"say('copy')\">Save as</button>"
+        f"<a href=# onclick=\"say('it')\">Save</a>{SAY}",
         'Click the "Save" button => "it" is displayed',
     ),
     "a name's opposite is not pressed": fails("<button>Don't save</button>", 'Click "Save"'),
@@ -50,7 +53,8 @@ SCENES = {
         "<header><button onclick=\"say('top')\">Help</button></header>"
         "<fieldset><legend>Billing</legend><button onclick=\"say('bill')\">Help</button></fieldset>"
         + SAY,
-        'In the header, click "Help"\nClick "Help" in the Billing section => "top bill" is displayed',
+        'In the header, click "Help"\n'
+        'Click "Help" in the Billing section => "top bill" is displayed',
     ),
     "a quoted name that never appears fails": fails(
         "<button>Sign in</button>", 'Click "Sign up"', 'The nearest name is "Sign in"'
@@ -102,7 +106,8 @@ SCENES = {
         "<label>Code <input readonly></label>", 'Type "1" into Code', "is read-only"
     ),
     "options are chosen in every kind of list": passes(
-        '<label>Country <select onchange="say(this.value)"><option>Chile<option>Peru</select></label>'
+        '<label>Country <select onchange="say(this.value)">'
+        "<option>Chile<option>Peru</select></label>"
         '<select onchange="say(this.value)"><option>Name<option>Price (low to high)</select>'
         "<fieldset><legend>Speed</legend>"
         "<label><input type=radio name=s onchange=\"say('fast')\">Express</label></fieldset>"
@@ -129,7 +134,8 @@ SCENES = {
         "still unchecked",
     ),
     "keys are pressed": passes(
-        f"{SAY}<script>onkeydown = (e) => e.ctrlKey && e.key == 's' && (say('kept'), false)</script>",
+        f"{SAY}<script>"
+        "onkeydown = (e) => e.ctrlKey && e.key == 's' && (say('kept'), false)</script>",
         'Press Ctrl+S => "kept" is displayed',
     ),
     "files are uploaded, to hidden inputs too": passes(

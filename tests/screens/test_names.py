@@ -26,7 +26,8 @@ PAGE = """
 <input type=submit> <input type=button value=Valued> <input type=image alt=Pictured>
 <div role=tab>Tabbed</div> <div role=switch aria-checked=false>Switched</div>
 <div id=h></div>
-<script>h.attachShadow({mode: "open"}).innerHTML = "<label for=s>Shaded</label><input id=s>"</script>
+<script>
+h.attachShadow({mode: "open"}).innerHTML = "<label for=s>Shaded</label><input id=s>"</script>
 """
 
 

@@ -16,7 +16,8 @@ HIDDEN = """
 <p style="text-indent:-9999px">Thirteen</p> <p hidden>Fourteen</p> <template>Fifteen</template>
 <iframe style="display:none" srcdoc="Sixteen"></iframe>
 """
-WORDS = "One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Fourteen Fifteen Sixteen"
+WORDS = "One Two Three Four Five Six Seven Eight Nine Ten"
+WORDS += " Eleven Twelve Thirteen Fourteen Fifteen Sixteen"
 VIRTUAL = (
     '<div style="height:200px;overflow:auto"><div style="height:30000px">'
     + "".join(f"<div>Person {n}</div>" for n in range(12))

@@ -11,7 +11,8 @@ CARDS = """<div style="display:flex">
 <div class=p style="width:200px"><div>Mug</div><div>$16</div><button>Buy</button></div>
 <div class=p style="width:200px"><div>Lamp</div><div>$48</div><button>Buy</button></div></div>"""
 SECTIONS = "<h2>Notes</h2><p>Call Ada</p><h3>Old</h3><p>Dust</p><h2>Trash</h2><p>Call Bob</p>"
-FORM = """<label><input type=checkbox checked> Terms</label> <label><input type=checkbox> News</label>
+FORM = """<label><input type=checkbox checked> Terms</label>
+<label><input type=checkbox> News</label>
 <label>Country <select><option>Chile<option selected>Peru</select></label>
 <label>Name <input autofocus></label> <label>Password <input type=password value=abc></label>
 <button disabled>Save</button> <button>Cancel</button> <button>Export all</button>
@@ -22,8 +23,9 @@ SCENES = {
         "<p>Subtotal: $10.00</p><p>Total: <b>$12.50</b></p><dl><dt>Owner<dd>Ada<dt>Due<dd>May</dl>"
         '<div style="display:flex;gap:9px"><span>Tax</span><span>$2.50</span></div>'
         "<p><b>State</b> Open</p><p>Items: 3 | Weight: 4 kg</p><p>Count <output id=left>9</output>",
-        'The Total shows 12.50\nThe Total is 12.5\nThe Total is greater than 10\nThe Owner is "Ada"\n'
-        'The Tax shows "$2.50"\nThe State is Open\nThe Weight shows 4\nThe Count is 9\n"Items" is 3',
+        "The Total shows 12.50\nThe Total is 12.5\nThe Total is greater than 10\n"
+        'The Owner is "Ada"\nThe Tax shows "$2.50"\nThe State is Open\n'
+        'The Weight shows 4\nThe Count is 9\n"Items" is 3',
     ),
     "a neighbouring value does not count": fails(
         "<p>Subtotal: 12.50</p><p>Total: 9.99</p><p>Paid: 12.50</p>",
@@ -60,7 +62,8 @@ SCENES = {
     ),
     "another section does not count": fails(SECTIONS, '"Call Bob" is shown in the Notes section'),
     "items are counted": passes(
-        "<h2>Results</h2><ul><li>A<ul><li>a</ul><li>B<li>C<li hidden>D</ul><ul aria-label=Bin></ul>",
+        "<h2>Results</h2><ul><li>A<ul><li>a</ul><li>B<li>C<li hidden>D</ul>"
+        "<ul aria-label=Bin></ul>",
         "The Results list has 3 items\nThe Bin list has no items\nThe Bin list is empty",
     ),
     "a wrong count fails": fails(

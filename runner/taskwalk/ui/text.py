@@ -34,6 +34,7 @@ def plain(text: str) -> str:
     return _plain_short(text) if len(text) < 200 else _plain_short.__wrapped__(text)
 
 
+@lru_cache(maxsize=8192)
 def undecorated(text: str) -> str:
     """A name without its asterisk, colon, icon or counter, and without spaces: `Log in »`."""
     text = plain(text)
