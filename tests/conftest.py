@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 
 # A developer's own settings must not reach the runs under test.
 for name in list(os.environ):
-    if name.startswith("TASKWALK_") and name != "TASKWALK_BROWSER_PATH":
+    if name.startswith(("TASKWALK_", "ANTHROPIC_", "OPENAI_")) and name != "TASKWALK_BROWSER_PATH":
         del os.environ[name]
 
 

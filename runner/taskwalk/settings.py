@@ -32,3 +32,19 @@ class Settings(BaseModel):
     headed: bool = False
     browser_path: str | None = None
     """The browser's program, where taskwalk should not look for one."""
+    model: str | None = None
+    """`PROVIDER:NAME`. Without it, Anthropic's default is used where its key is set."""
+    engine: Literal["auto", "literal", "model"] = "auto"
+    cache_strategy: Literal["auto", "record", "execute", "none"] = "auto"
+    cache_dir: str = "recordings"
+    step_turns: int = Field(default=12, ge=1)
+    task_turns: int = Field(default=150, ge=1)
+    request_timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
+    """Seconds that one model call may take, retries included."""
+    budget_tokens: int | None = Field(default=None, ge=0)
+    budget_usd: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    images: bool = True
+    """Whether the model is sent screenshots."""
+    computer_use: bool = False
+    """Whether the model is also offered its provider's own computer-use tool."""
+    reasoning_effort: Literal["low", "medium", "high"] | None = None

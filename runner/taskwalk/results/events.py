@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from taskwalk.results.model import FORMAT, ItemResult, Record, RunInfo, RunResult, StepResult
+from taskwalk.results.model import FORMAT, ItemResult, Record, RunInfo, RunResult, StepResult, Usage
 
 
 class RunStarted(Record):
@@ -67,4 +67,5 @@ def add_up(start: RunStarted, events: Iterable[Event]) -> RunResult:
         seconds=round(sum(item.seconds for item in items.values()), 3), interrupted=True
     )
     run = start.run.model_copy(update={"seconds": end.seconds, "interrupted": end.interrupted})
-    return RunResult(run=run, items=tuple(items.values()))
+    usage = sum((item.usage for item in items.values()), Usage())
+    return RunResult(run=run, usage=usage, items=tuple(items.values()))

@@ -16,6 +16,26 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
+class Usage(Record):
+    model_calls: int = 0
+    input_tokens: int = 0
+    """Cached ones too."""
+    output_tokens: int = 0
+    cost_usd: float | None = 0
+    """None where a model's price is not known."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        costs = self.cost_usd, other.cost_usd
+        return Usage(
+            model_calls=self.model_calls + other.model_calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost_usd=None
+            if costs[0] is None or costs[1] is None
+            else round(costs[0] + costs[1], 6),
+        )
+
+
 class StepResult(Record):
     number: int
     action: str = ""
@@ -32,13 +52,18 @@ class StepResult(Record):
     did: tuple[str, ...] = ()
     """The literal sentences that were carried out or checked, phrases spelled out."""
     notes: tuple[str, ...] = ()
+    account: str = ""
+    """The model's own few words on what it did or saw. They decide nothing."""
+    chosen: tuple[str, ...] = ()
+    """Those of `did` whose wording the model chose, because the tester gave none."""
+    usage: Usage = Usage()
     place: str = ""
     """Where the task's file has the step, such as `line 4`."""
     seconds: float = 0
 
 
 class Finding(Record):
-    """A value that a step read from the screen for the report."""
+    """A value that a step read from the screen for the report, or that a model noted."""
 
     name: str
     value: str
@@ -68,6 +93,9 @@ class ItemResult(Record):
     findings: tuple[Finding, ...] = ()
     deliverables: tuple[str, ...] = ()
     """What the task's file asks to be handed in. Nothing checks these."""
+    files: tuple[str, ...] = ()
+    """What its tools wrote, as paths from the run's folder."""
+    usage: Usage = Usage()
     metadata: dict[str, str] = {}
 
 
@@ -80,12 +108,6 @@ class RunInfo(Record):
     """The run was stopped, or its journal breaks off."""
     version: str = ""
     warnings: tuple[str, ...] = ()
-
-
-class Usage(Record):
-    model_calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
 
 
 class RunResult(Record):
