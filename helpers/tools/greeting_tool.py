@@ -13,6 +13,7 @@ class GreetingTool(Tool):
                 "properties": {"name": {"type": "string", "description": "Whom to greet."}},
                 "required": ["name"],
             },
+            is_cacheable=True,  # A recording may repeat the call without asking a model.
         )
 
     def __call__(self, name: str) -> str:

@@ -8,6 +8,7 @@ from taskwalk.cli.check import check
 from taskwalk.cli.doctor import doctor
 from taskwalk.cli.init import init
 from taskwalk.cli.report import report
+from taskwalk.cli.review import review
 from taskwalk.cli.run import run
 from taskwalk.errors import TaskwalkError, UsageError
 
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, check, init, doctor, report],
+    commands=[run, check, init, doctor, report, review],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="taskwalk")

@@ -31,6 +31,14 @@ class StepFinished(Record):
     step: StepResult
 
 
+class Said(Record):
+    """A line for whoever watches the run: from the print tool, or a warning about a model."""
+
+    event: Literal["said"] = "said"
+    id: str
+    text: str
+
+
 class ItemFinished(Record):
     """Sent for every item of the plan, also for those that never started."""
 
@@ -44,7 +52,7 @@ class RunFinished(Record):
     interrupted: bool
 
 
-Event = RunStarted | ItemStarted | StepStarted | StepFinished | ItemFinished | RunFinished
+Event = RunStarted | ItemStarted | StepStarted | StepFinished | Said | ItemFinished | RunFinished
 Listener = Callable[[Event], None]
 
 ENDED_FIRST = "The run ended before this could finish."

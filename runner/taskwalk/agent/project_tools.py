@@ -1,0 +1,129 @@
+"""Loads a project's own tools, and refuses those that no provider would take."""
+
+import importlib.util
+import inspect
+import json
+import logging
+import re
+import sys
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from taskwalk.agent.tool_arguments import schema_problem
+from taskwalk.agent.tools import Tool
+from taskwalk.errors import StepError
+
+log = logging.getLogger(__name__)
+
+FILE = "helpers/get_tools.py"
+_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
+_AGENTS_OWN = ("act", "done", "cannot", "state_checks", "not_met", "answer", "computer")
+
+
+class ProjectTools:
+    """One for a run. The project's code is run once, when its tools are first needed."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self._lock = threading.Lock()
+        self._loaded: Mapping[str, Tool] | StepError | None = None
+
+    @property
+    def has_file(self) -> bool:
+        return (self._project / FILE).is_file()
+
+    def by_name(self) -> Mapping[str, Tool]:
+        with self._lock:
+            if self._loaded is None:
+                try:
+                    self._loaded = _named(self._listed()) if self.has_file else {}
+                except StepError as error:
+                    self._loaded = error
+        if isinstance(self._loaded, StepError):
+            raise StepError(str(self._loaded))
+        return self._loaded
+
+    def _listed(self) -> list[object]:
+        spec = importlib.util.spec_from_file_location("helpers.get_tools", self._project / FILE)
+        assert spec and spec.loader
+        # Its own imports start at the project: `from helpers.tools import …`.
+        sys.path.insert(0, str(self._project))
+        for loaded in [name for name in sys.modules if name.partition(".")[0] == "helpers"]:
+            del sys.modules[loaded]
+        try:
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            listed = module.get_agent_tools() if hasattr(module, "get_agent_tools") else None
+            if hasattr(listed, "__iter__") and not isinstance(listed, str | Mapping):
+                return list(listed or ())
+        except (Exception, SystemExit) as error:
+            log.warning("%s raised an error", FILE, exc_info=True)
+            raise StepError(f"{FILE} could not be loaded: {describe(error)}") from error
+        raise StepError(f"{FILE} needs a function get_agent_tools() that returns a list of tools.")
+
+
+def describe(error: BaseException) -> str:
+    """An exception of the project's code in words. Some say nothing without their class."""
+    text = str(error)
+    if text and not isinstance(error, KeyError | SystemExit):
+        return text
+    return f"{type(error).__name__} {text}".strip()
+
+
+class _Adopted(Tool):
+    """Any object of a tool's shape, so that one written for another runner works as it is."""
+
+    def __init__(self, given: Any) -> None:
+        schema = {"type": "object", "properties": {}, **(getattr(given, "input_schema", {}) or {})}
+        super().__init__(
+            given.name,
+            str(getattr(given, "description", "") or ""),
+            json.loads(json.dumps(schema)),
+            bool(getattr(given, "is_cacheable", False)),
+        )
+        self._given = given
+
+    def __call__(self, /, **arguments: Any) -> object:
+        return self._given(**arguments)
+
+
+def _named(listed: list[object]) -> dict[str, Tool]:
+    tools: dict[str, Tool] = {}
+    for given in listed:
+        tool = _as_tool(given)
+        called = f'{FILE} has a tool called "{tool.name}"'
+        if not isinstance(tool.name, str) or not _NAME.fullmatch(tool.name):
+            raise StepError(f"{called}. Name it with 1 to 64 of a-z, A-Z, 0-9, _ and -.")
+        if tool.name in _AGENTS_OWN:
+            raise StepError(f"{called}. Rename it: taskwalk keeps {', '.join(_AGENTS_OWN)}.")
+        if tool.name in tools:
+            raise StepError(f'{FILE} has two tools called "{tool.name}". Rename one.')
+        if problem := schema_problem(tool.input_schema):
+            raise StepError(f"{called}, whose input_schema is not valid: {problem}.")
+        tools[tool.name] = tool
+    return tools
+
+
+def _as_tool(given: object) -> Tool:
+    from taskwalk.agent.function_tool import FunctionTool
+
+    label = getattr(given, "__name__", type(given).__name__)
+    if inspect.isclass(given):
+        raise StepError(f"{FILE} lists the class {label}. List an instance of it: {label}().")
+    try:
+        if callable(given) and hasattr(given, "name"):
+            return _Adopted(given)
+        if callable(given) and hasattr(given, "__name__"):
+            return FunctionTool(given)
+    except Exception as error:
+        log.warning("%s can't be made a tool", label, exc_info=True)
+        first_sentence = re.split(r"\. |\n", describe(error))[0]
+        raise StepError(
+            f"{FILE} lists {label}, whose arguments can't be described in JSON: {first_sentence}."
+        ) from error
+    raise StepError(
+        f"{FILE} lists a {label}, which is not a tool. A tool is a function, or an object with "
+        "a name, a description, an input_schema and a __call__ method."
+    )

@@ -1,0 +1,148 @@
+"""The `review` command."""
+
+import difflib
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from taskwalk.cli.options import PATH
+from taskwalk.errors import StepError, UsageError
+
+if TYPE_CHECKING:
+    from taskwalk.recordings.model import Entry
+
+_ANSWERS = {"a": "accepted", "r": "rejected", "l": "left"}
+_COLOURS = {"-": "red", "+": "green"}
+
+
+@click.command()
+@click.option(
+    "--cache-dir", type=PATH, metavar="DIR", help="The folder of recordings.  [default: recordings]"
+)
+@click.option("--accept", is_flag=True, help="Accept every healed step without asking.")
+@click.option("--reject", is_flag=True, help="Reject every healed step without asking.")
+@click.option("-k", "keyword", default="", metavar="TEXT", help="Only tasks with this in their id.")
+@click.pass_context
+def review(
+    ctx: click.Context, cache_dir: Path | None, accept: bool, reject: bool, keyword: str
+) -> None:
+    """Accept or reject the steps that a model healed.
+
+    It shows each step's old and new sentences. Only accepted ones are replayed. With no
+    terminal to ask on, it only lists them.
+    """
+    from taskwalk.recordings import store
+    from taskwalk.reports.wording import counted
+
+    if accept and reject:
+        raise UsageError("Give --accept or --reject, not both.")
+    if cache_dir and not cache_dir.is_dir():
+        raise UsageError(f"{cache_dir} is not a folder. Name the folder of recordings.")
+    folder = cache_dir or _usual_folder()
+    asks = not (accept or reject) and bool(sys.stdin) and sys.stdin.isatty()
+    answer = "accepted" if accept else "rejected" if reject else "left"
+    tally: Counter[str] = Counter()
+    troubled = False
+    for proposal in store.proposals(folder):
+        try:
+            tally.update(_review(proposal, keyword, _ask if asks else lambda: answer))
+        except StepError as error:
+            # One damaged file must not keep the others from their review.
+            _show(f"Error: {error}", err=True)
+            troubled = True
+    if tally:
+        told = ", ".join(f"{tally[word]:,} {word}" for word in _ANSWERS.values() if tally[word])
+        _show(f"{counted(tally.total(), 'healed step')}: {told}.")
+    elif not troubled:
+        matching = f' for "{keyword}"' if keyword else ""
+        _show(f"No healed steps{matching} are waiting in {folder}.")
+    if tally["left"] and not asks:
+        _show("To decide, run this on a terminal, or add --accept or --reject.")
+    ctx.exit(3 if troubled else 0)
+
+
+def _usual_folder() -> Path:
+    from taskwalk.plan.layers import project_settings, read_environment
+
+    project = Path.cwd()
+    return Path(project_settings(project, {}, read_environment(project)).cache_dir)
+
+
+def _review(file: Path, keyword: str, decide: Callable[[], str]) -> Iterator[str]:
+    """Each answer is stored before the next question, so stopping halfway loses none."""
+    from taskwalk.recordings import names, store
+
+    proposal = store.load(file)
+    if proposal is None or keyword.casefold() not in proposal.task.casefold():
+        return
+    path = names.recording_for(file)
+    recording = store.load(path)
+    old = {entry.key: entry for entry in (recording.steps if recording else ())}
+    waiting = list(proposal.steps)
+    for entry in proposal.steps:
+        _compare(proposal.task, old.get(entry.key), entry)
+        answer = decide()
+        if answer == "accepted":
+            store.accept(path, entry, proposal.task)
+        if answer != "left":
+            waiting.remove(entry)
+            store.propose(path, waiting, proposal.task)
+        click.echo()
+        yield answer
+
+
+def _ask() -> str:
+    choices = click.Choice(["accept", "reject", "later", *_ANSWERS], case_sensitive=False)
+    answer = click.prompt(
+        "[a]ccept, [r]eject or [l]ater", "later", type=choices, show_choices=False
+    )
+    return _ANSWERS[answer[0]]
+
+
+def _compare(task: str, old: "Entry | None", new: "Entry") -> None:
+    again = f", occurrence {new.occurrence}" if new.occurrence > 1 else ""
+    _show(f"{task} ({new.platform}{again})", bold=True)
+    for label, text in (("Step:    ", new.action), ("Expected:", new.expected)):
+        if text:
+            _show(f"{label} {text}", indent=2)
+    before = _sentences(old) if old else [text for text in (new.action, new.expected) if text]
+    after = _sentences(new)
+    matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
+    for change, start, end, new_start, new_end in matcher.get_opcodes():
+        marked = [(" " if change == "equal" else "-", text) for text in before[start:end]]
+        if change != "equal":
+            marked += [("+", text) for text in after[new_start:new_end]]
+        for mark, text in marked:
+            click.secho(f"  {mark} {_shown(text)}", fg=_COLOURS.get(mark))
+
+
+def _sentences(entry: "Entry") -> list[str]:
+    """Everything that accepting would change, also a part that would no longer be checked."""
+    told: list[str] = []
+    for part in entry.parts:
+        told += part.do
+        told += [
+            f"{check}  (wording chosen by the model)" if check in part.chosen else check
+            for check in part.checks
+        ]
+        if part.assumed:
+            told.append(f"{part.sentence}  (assumed, not checked)")
+        elif not part.do and not part.checks:
+            told.append(f"{part.sentence}  (nothing recorded)")
+    return told
+
+
+def _show(text: str, indent: int = 0, bold: bool = False, err: bool = False) -> None:
+    click.secho(" " * indent + _shown(text), bold=bold or None, err=err)
+
+
+def _shown(text: str) -> str:
+    """On one line, so that a page's text can neither steer the terminal nor forge a change."""
+    from taskwalk.reports.escaping import one_line
+
+    encoding = sys.stdout.encoding or "utf-8"
+    return one_line(text).encode(encoding, "backslashreplace").decode(encoding)

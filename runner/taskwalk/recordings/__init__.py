@@ -1,0 +1,1 @@
+"""Stores and looks up what a model worked out."""

@@ -1,0 +1,146 @@
+"""A recording as YAML that people read in a diff, and back again."""
+
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from taskwalk.errors import did_you_mean
+from taskwalk.recordings.model import FORMAT, Entry, Part, Recording
+
+_Place = tuple[str | int, ...]
+
+_DEEPEST = 12
+_MERGE_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?: |$)", re.MULTILINE)
+_KEYS = (*Recording.model_fields, *Entry.model_fields, *Part.model_fields)
+_MUST_BE = {
+    "string_type": "text",
+    "tuple_type": "a list",
+    "model_type": "a set of keys and values",
+    "int_parsing": "a whole number",
+    "int_type": "a whole number",
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+}
+
+
+class Damage(Exception):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {line}: {problem}")
+
+
+class NewerFormat(Exception):
+    """Its text is the format's number."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # Only double quotes keep every line break and control character, and all on one line.
+        style = None if data.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def write(recording: Recording, header: str) -> str:
+    content = {"format": recording.format, **recording.model_dump(exclude_defaults=True)}
+    text = yaml.dump(
+        content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
+    )
+    return f"# {header}\n{text}"
+
+
+def read(text: str) -> Recording:
+    text = text.replace("\r\n", "\n")
+    if marker := _MERGE_MARKER.search(text):
+        raise Damage(_line_at(text, marker.start()), "a merge conflict was left unresolved.")
+    lines: dict[_Place, int] = {(): 1}
+    content = _parse(text, lines)
+    version = content.get("format") if isinstance(content, dict) else None
+    if isinstance(version, str) and re.fullmatch("[0-9]{1,9}", version) and int(version) > FORMAT:
+        raise NewerFormat(version)
+    try:
+        recording = Recording.model_validate(content)
+    except ValidationError as error:
+        raise _explained(error, lines) from None
+    if recording.format != FORMAT:
+        raise Damage(lines["format",], f'"format" must be {FORMAT}.')
+    return recording
+
+
+def _parse(text: str, lines: dict[_Place, int]) -> object:
+    """From YAML's events, so that values stay text and no alias is ever expanded."""
+    try:
+        events: Iterator[Any] = yaml.parse(text, Loader=yaml.BaseLoader)
+        next(events)
+        if isinstance(next(events), yaml.StreamEndEvent):
+            raise Damage(1, "the file is empty.")
+        content = _value(next(events), events, (), lines)
+        next(events)
+        if not isinstance(event := next(events), yaml.StreamEndEvent):
+            raise Damage(event.start_mark.line + 1, "a second document starts here.")
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Damage(line, f"this is not valid YAML ({error.problem}).") from None
+    except yaml.reader.ReaderError as error:
+        raise Damage(_line_at(text, error.position), "it holds a control character.") from None
+    except (ValueError, OverflowError):
+        raise Damage(max(lines.values()), "an escape here or below is no character.") from None
+    return content
+
+
+def _value(event: Any, events: Iterator[Any], place: _Place, lines: dict[_Place, int]) -> object:
+    line = event.start_mark.line + 1
+    lines.setdefault(place, line)
+    if isinstance(event, yaml.AliasEvent):
+        raise Damage(line, "a recording can't use aliases (*name).")
+    if isinstance(event, yaml.ScalarEvent):
+        return event.value
+    if len(place) > _DEEPEST:
+        raise Damage(line, "this is nested too deeply.")
+    if isinstance(event, yaml.SequenceStartEvent):
+        items: list[object] = []
+        while not isinstance(item := next(events), yaml.SequenceEndEvent):
+            items.append(_value(item, events, (*place, len(items)), lines))
+        return items
+    pairs: dict[str, object] = {}
+    while not isinstance(key := next(events), yaml.MappingEndEvent):
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarEvent):
+            raise Damage(line, "a key must be a plain word.")
+        if key.value in pairs:
+            raise Damage(line, f'"{key.value}" is given twice.')
+        lines[*place, key.value] = line
+        pairs[key.value] = _value(next(events), events, (*place, key.value), lines)
+    return pairs
+
+
+def _explained(error: ValidationError, lines: dict[_Place, int]) -> Damage:
+    # A misspelt key is also a missing one, and the misspelling is what to put right.
+    first = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+    place = first["loc"]
+    line = lines.get(place) or lines.get(place[:-1], 1)
+    key = next((part for part in reversed(place) if isinstance(part, str)), "")
+    if first["type"] == "extra_forbidden":
+        hint = did_you_mean(key, set(_KEYS) - {key})
+        return Damage(line, f'"{key}" is not a key that belongs here.{hint}')
+    if first["type"] == "missing":
+        return Damage(line, f'"{key}" is missing.')
+    if not place:
+        return Damage(line, "this is not a recording.")
+    subject = f'"{key}"' if place[-1] == key else f'each item of "{key}"'
+    return Damage(line, f"{subject} must be {_MUST_BE.get(first['type'], 'something else')}.")
+
+
+def _line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
