@@ -4,7 +4,7 @@ import re
 
 from PIL import Image
 
-from taskwalk.results.model import Finding, ItemResult, RunInfo, RunResult, StepResult
+from taskwalk.results.model import Finding, ItemResult, RunInfo, RunResult, StepResult, Usage
 
 HOSTILE = (
     "<script>document.title='owned'</script><img src=x onerror=alert(1)> \"><b>bold</b>\n"
@@ -27,7 +27,8 @@ def item(name, outcome="passed", **fields):
 
 def run(*items, **fields):
     defaults = {"id": "2026-12-25_02-00-00", "started": "2026-12-25T02:00:00+01:00"}
-    return RunResult(run=RunInfo(**defaults | fields), items=items)
+    usage = sum((each.usage for each in items), Usage())
+    return RunResult(run=RunInfo(**defaults | fields), usage=usage, items=items)
 
 
 def saying(text):
@@ -37,12 +38,19 @@ def saying(text):
         outcome="failed",
         did=(text,) * 20,
         notes=(text,),
+        chosen=(text,),
+        account=text,
+        how="model",
         **dict.fromkeys(("action", "expected", "observed", "reason", "place"), text),
     )
     fields = {
         **dict.fromkeys(("title", "reason", "objective"), text),
         **dict.fromkeys(("tags", "deliverables"), (text,)),
-        "steps": (step, step.model_copy(update={"number": 2})),
+        "steps": (
+            step,
+            step.model_copy(update={"number": 2}),
+            step.model_copy(update={"number": 3, "how": "healed", "outcome": "passed"}),
+        ),
         "preconditions": (step,),
         "findings": (Finding(name=text, value=text), Finding(name="Status", value="PASSED")),
         "metadata": {text: text, "Status": "PASSED"},
@@ -125,6 +133,37 @@ def every_outcome():
         seconds=71.4,
         version="0.1.0",
         warnings=('tour.md: the key "tgas" is not a setting. Did you mean "tags"?',),
+    )
+
+
+def with_a_model():
+    def step(number, how, action, expected="", **fields):
+        picture = f"buy/step-{number}.jpg"
+        fields = {"outcome": "passed", "screenshot": picture} | fields
+        return StepResult(number=number, how=how, action=action, expected=expected, **fields)
+
+    thanks = 'The page shows "Thank you"'
+    steps = (
+        step(1, "replay", "Put a mug in the cart", did=('Click "Add" in the row "Mug"',)),
+        step(2, "healed", 'Click "Checkout"', did=('Click "Go to checkout"',)),
+        step(
+            3,
+            "model",
+            "Pay by invoice",
+            "A confirmation appears",
+            observed="Thank you, Ada",
+            did=('Click "Invoice"', 'Click "Pay"', thanks),
+            chosen=(thanks,),
+            account="I chose the invoice and paid.",
+        ),
+        step(4, "judged", "", "The logo is not cut off", account="The logo is whole."),
+    )
+    usage = Usage(model_calls=5, input_tokens=21_000, output_tokens=640, cost_usd=0.0726)
+    files = ("buy/files/order #1.txt",)
+    return run(
+        item("buy.md", folder="buy", title="Buy a mug", steps=steps, usage=usage, files=files),
+        item("login.txt", title="Sign in"),
+        seconds=14,
     )
 
 

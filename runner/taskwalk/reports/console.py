@@ -19,7 +19,7 @@ from rich.progress import (
 from rich.table import Column
 from rich.text import Text
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import model_work, outline, wording
 from taskwalk.reports.escaping import lines, one_line, printable
 from taskwalk.results.events import (
     Event,
@@ -27,6 +27,7 @@ from taskwalk.results.events import (
     ItemStarted,
     RunFinished,
     RunStarted,
+    Said,
     StepStarted,
 )
 from taskwalk.results.model import ItemResult, RunResult
@@ -71,6 +72,8 @@ class ConsoleReport:
                     self._show_current(name)
                 case StepStarted(id=name, number=number):
                     self._show_current(name, number)
+                case Said(id=name, text=text):
+                    self._say(name, text)
                 case ItemFinished(item=item):
                     self._finish(item)
                 case RunFinished():
@@ -81,6 +84,10 @@ class ConsoleReport:
         with self._output():
             self._print()
             self._print((wording.headline(result), f"bold {_COLOURS[wording.tone(result)]}"))
+            for sentence in model_work.of_run(result):
+                self._print((sentence, ""))
+            if model_work.with_healed_steps(result):
+                self._print((f"{model_work.TO_REVIEW}: {model_work.REVIEW}", "yellow"))
             self._print((f"Report: {folder.absolute() / outline.INDEX}", ""))
 
     def _start(self, start: RunStarted) -> None:
@@ -112,6 +119,12 @@ class ConsoleReport:
             text = f"{text} - step {number}: {step.action or step.expected}"
         self._progress.update(self._bar, description=self._encodable(one_line(text)))
 
+    def _say(self, name: str, text: str) -> None:
+        # No line starts with the text, so it can't pass for a result or a CI server's command.
+        source = f"{one_line(name)}: " if name else "| "
+        for line in lines(text):
+            self._print((" " * _OUTCOME_WIDTH + source, "dim"), (line, ""))
+
     def _finish(self, item: ItemResult) -> None:
         if self._progress:
             self._progress.update(self._bar, advance=int(item.kind == "task"), description="")
@@ -122,6 +135,7 @@ class ConsoleReport:
         details = [one_line(item.id)]
         if item.seconds:
             details.append(wording.duration(item.seconds))
+        details += model_work.in_brief(item)
         self._print(
             (
                 outcome.replace("_", " ").ljust(_OUTCOME_WIDTH),

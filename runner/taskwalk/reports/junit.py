@@ -3,7 +3,7 @@
 import posixpath
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import model_work, outline, wording
 from taskwalk.reports.escaping import one_line, printable
 from taskwalk.results.model import ItemResult, Outcome, RunResult
 
@@ -60,6 +60,7 @@ def _case(item: ItemResult) -> Element:
             problem.set("type", item.outcome)
             problem.text = _account(item)
     note = f"{wording.CHECKED_NOTHING}\n" if wording.standing(item) == "unchecked" else ""
+    note += "".join(f"{sentence}\n" for sentence in model_work.of_item(item))
     SubElement(case, "system-out").text = f"{note}Report: {outline.page(item)}"
     return case
 

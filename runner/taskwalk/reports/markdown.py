@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import model_work, outline, wording
 from taskwalk.reports.escaping import href, markdown, markdown_line, markdown_link
 from taskwalk.results.model import ItemResult, RunInfo, RunResult, StepResult
 
@@ -21,11 +21,13 @@ def _summary(result: RunResult) -> Iterator[str]:
     yield f"**{wording.headline(result)}**"
     counts = wording.shown_counts(result).items()
     yield _table(("Result", "Tasks"), [(wording.LABELS[key], f"{n:,}") for key, n in counts])
-    yield f"The run took {wording.duration(run.seconds)}."
+    yield " ".join((f"The run took {wording.duration(run.seconds)}.", *model_work.of_run(result)))
     if concerns := outline.concerns(result):
         yield "## Needs attention"
         for concern in concerns:
             yield from _concern(concern)
+    if healed := model_work.with_healed_steps(result):
+        yield from _healed(healed)
     if run.warnings:
         yield "## Warnings"
         yield _bullets(run.warnings)
@@ -48,6 +50,14 @@ def _concern(concern: outline.Concern) -> Iterator[str]:
         for reason, items in concern.by_reason().items():
             yield markdown(reason)
             yield "\n".join(f"- {_link(item)}" for item in items)
+
+
+def _healed(items: Iterable[ItemResult]) -> Iterator[str]:
+    yield f"## {model_work.HEALED}"
+    yield f"{model_work.WHAT_HEALED_MEANS} {model_work.TO_REVIEW} `{model_work.REVIEW}`."
+    for item in items:
+        yield f"### {_link(item)}"
+        yield _facts((name, s.action or s.expected) for name, s in model_work.healed(item))
 
 
 def _row(item: ItemResult) -> tuple[str, ...]:
@@ -84,11 +94,18 @@ def _item(item: ItemResult, run: RunInfo) -> Iterator[str]:
     yield "## Result"
     took = f" It took {wording.duration(item.seconds)}." if item.seconds else ""
     yield f"{wording.LABELS[wording.standing(item)]}. {wording.step_count(item)}{took}"
+    yield " ".join(model_work.of_item(item))
     if item.screenshot:
         yield f"![The screen at the end]({outline.link_from(item, item.screenshot)})"
     if item.findings:
         yield "## Findings"
         yield _facts((finding.name, finding.value) for finding in item.findings)
+    if item.files:
+        yield "## Files"
+        yield "\n".join(
+            f"- {markdown_link(outline.file_name(item, path), outline.link_from(item, path))}"
+            for path in item.files
+        )
     if item.deliverables:
         yield "## Deliverables"
         yield wording.DELIVERABLES
@@ -101,22 +118,26 @@ def _item(item: ItemResult, run: RunInfo) -> Iterator[str]:
 
 
 def _precondition(step: StepResult) -> str:
-    seen = step.observed and f"Seen: {step.observed}"
-    text = "\n".join((step.expected, seen, step.reason, *step.notes))
+    text = "\n".join((step.expected, *outline.precondition_remarks(step)))
     return _labelled(wording.precondition_label(step), text)
 
 
 def _step(item: ItemResult, step: StepResult) -> Iterator[str]:
     yield f"### Step {step.number}: {wording.step_label(step)}"
     told = [_labelled("Action", step.action)] if step.action else []
+    if how := model_work.how(step):
+        told.append(_labelled("How", how))
     if did := outline.spelled_out(step):
         told.append("- **In detail:**")
-        told.extend(f"  - {markdown(sentence, '    ')}" for sentence in did)
+        for sentence in did:
+            mark = f" *({model_work.CHOSEN})*" if sentence in step.chosen else ""
+            told.append(f"  - {markdown(sentence, '    ')}{mark}")
     rows = [
         ("Expected", step.expected),
         ("Seen", step.observed),
         ("Why", step.reason),
         *(("Note", note) for note in step.notes),
+        (model_work.ACCOUNT, step.account),
     ]
     told.extend(_labelled(label, text) for label, text in rows if text)
     yield "\n".join(told)

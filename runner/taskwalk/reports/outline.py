@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from taskwalk.reports import wording
+from taskwalk.reports import model_work, wording
 from taskwalk.reports.escaping import href, lines
 from taskwalk.results.model import ItemResult, RunInfo, RunResult, StepResult
 
@@ -92,13 +92,31 @@ def evidence(item: ItemResult) -> str | None:
 
 
 def spelled_out(step: StepResult) -> tuple[str, ...]:
-    """What was done, where that tells more than the step: a phrase, or a variable's value."""
+    """What was done, where that tells more than the step: a phrase, a value, a model's work."""
     written = lines(f"{step.action}\n{step.expected}")
-    if len(step.did) > len(written):
+    if len(step.did) > len(written) or step.how != "literal" or step.chosen:
         return step.did
     # The quoted parts carry the meaning; the rest is only the same verb in other words.
     told = " ".join(" ".join(_QUOTED.findall(sentence)) or sentence for sentence in step.did)
     return step.did if _words(told) - _words(" ".join(written)) - {"the"} else ()
+
+
+def precondition_remarks(step: StepResult) -> list[str]:
+    how = model_work.how(step)
+    remarks = [
+        how,
+        *(f"{one} ({model_work.CHOSEN})" if one in step.chosen else one for one in step.did if how),
+        step.observed and f"Seen: {step.observed}",
+        step.reason,
+        *step.notes,
+        step.account and f"{model_work.ACCOUNT}: {step.account}",
+    ]
+    return [remark for remark in remarks if remark]
+
+
+def file_name(item: ItemResult, path: str) -> str:
+    """What a tool called a file that it wrote."""
+    return path.removeprefix(f"{posixpath.dirname(item.report)}/").removeprefix("files/")
 
 
 def page(item: ItemResult) -> str:

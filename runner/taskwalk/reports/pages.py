@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import model_work, outline, wording
 from taskwalk.reports.escaping import href, printable
 from taskwalk.results.model import ItemResult, RunInfo, RunResult
 
@@ -37,5 +37,5 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    templates.globals.update(wording=wording, outline=outline)
+    templates.globals.update(wording=wording, outline=outline, model_work=model_work)
     return templates

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
+from taskwalk.reports import model_work
 from taskwalk.results.model import ItemResult, Outcome, RunResult, StepResult
 
 Standing = Outcome | Literal["unchecked"]
@@ -109,6 +110,8 @@ def headline(result: RunResult) -> str:
         around = _of_surroundings(result, ("blocked", "not_run"))
     if around:
         clauses.insert(1 if tasks_explain else 0, around)
+    if healed := model_work.healed_clause(*result.items):
+        clauses.append(healed)
     sentence = "; ".join(clauses)
     if result.run.interrupted:
         sentence = f"{INTERRUPTED}: {sentence}"
@@ -179,13 +182,21 @@ def issues(item: ItemResult) -> list[str]:
     # The item's own reason tells of its first trouble, unless the run was cut short after it.
     untold = troubles[1:] if item.reason and item.outcome in ("failed", "error") else troubles
     of_steps = [f"Step {step.number}: {step.reason or LABELS[step.outcome]}" for step in untold]
-    return [text for text in (explanation(item), *of_steps) if text]
+    healed = [
+        f"{name} was healed. {model_work.TO_REVIEW} {model_work.REVIEW}."
+        for name, _ in model_work.healed(item)
+    ]
+    return [text for text in (explanation(item), *of_steps, *healed) if text]
 
 
 def conclusion(item: ItemResult) -> str:
     if item.kind != "task" and item.outcome == "passed":
         return f"This {item.kind} did its work."
     text = _CONCLUSIONS[standing(item)].format(kind=item.kind)
+    if item.outcome == "passed" and model_work.healed(item):
+        text += " The app has changed, though: confirm that the healed steps did what was meant."
+    if item.outcome == "passed" and model_work.judged(item):
+        text += " What was judged from a picture rests on a model's opinion."
     if item.kind == "setup" and item.outcome in ("failed", "error"):
         return f"{text} The tasks in its folder can't be tested without it."
     if item.kind == "teardown" and item.outcome in ("failed", "error", "not_run"):
