@@ -52,10 +52,26 @@ def targets(kinds=KINDS):
 
 anything = targets()
 fields = targets(("", "field", "dropdown"))
-textual = st.sampled_from(["contains", "is", "starts with", "ends with"])
+textual = st.sampled_from(["contains", "is", "starts with", "ends with", "matches"])
 counted = st.sampled_from(["is", "greater than", "less than", "at least", "at most"])
+containers = simple(("", *CONTAINER_KINDS))
+controls = st.builds(Target, words | st.just(""), st.just("checkbox"), st.none() | containers)
+series = st.builds(c.Series, containers) | st.builds(c.Series, st.none() | containers, words)
+totals = st.builds(c.Size, containers) | st.builds(c.Sum, series)
+operand = numbers | totals | simple(KINDS)
+operator = st.sampled_from("+-*/")
+arithmetic = (
+    st.tuples(operand)
+    | st.tuples(operand, operator, operand)
+    | st.tuples(st.just("("), operand, operator, operand, st.just(")"), operator, operand)
+)
 CHECKS = {
-    c.Shown: st.builds(c.Shown, words, negated),
+    c.Shown: st.builds(c.Shown, words, negated, negated),
+    c.Reported: st.builds(c.Reported, words, negated),
+    c.Every: st.builds(c.Every, series, one_of(c.Relation), texts, negated),
+    c.EveryState: st.builds(c.EveryState, controls, one_of(c.StateName), negated),
+    c.Sorted: st.builds(c.Sorted, series, negated, negated),
+    c.Amount: st.builds(c.Amount, anything | totals, counted, arithmetic),
     c.Present: st.builds(c.Present, anything, negated),
     c.Value: st.builds(c.Value, anything, one_of(c.Relation), texts, negated),
     c.Count: st.builds(c.Count, anything, counted, numbers),
@@ -74,7 +90,11 @@ ACTIONS = {
     a.Navigate: st.builds(a.Navigate, st.sampled_from(["back", "forward", "reload"])),
     a.OpenApp: st.builds(a.OpenApp, words | st.just("")),
     a.CloseApp: st.builds(a.CloseApp, words | st.just("")),
-    a.Click: st.builds(a.Click, anything, one_of(a.Gesture)),
+    a.AskModel: st.builds(a.AskModel, words.map(str.strip)),
+    a.Judge: st.builds(a.Judge, words.map(str.strip)),
+    a.Click: st.builds(
+        a.Click, anything | st.builds(Target, point=st.just((10, 799))), one_of(a.Gesture)
+    ),
     a.Type: st.builds(a.Type, texts, st.none() | fields),
     a.Select: st.builds(a.Select, words, st.none() | anything),
     a.Toggle: st.builds(a.Toggle, targets(("", "checkbox", "switch", "radio button")), negated),
@@ -92,7 +112,7 @@ ACTIONS = {
     a.Ensure: st.builds(a.Ensure, checks),
     a.WaitForPage: st.just(a.WaitForPage()),
     a.TakeScreenshot: st.just(a.TakeScreenshot()),
-    a.Remember: st.builds(a.Remember, anything, name),
+    a.Remember: st.builds(a.Remember, anything | totals, name),
     a.Report: st.builds(a.Report, anything),
     a.UseTool: st.builds(a.UseTool, name, st.lists(st.tuples(name, texts), max_size=3).map(tuple)),
 }

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from taskwalk.language.forms import Form
+from taskwalk.language.row_forms import QUANTITY
 from taskwalk.language.slots import one_of
 from taskwalk.ui import actions as a
 from taskwalk.ui.target import Target
@@ -274,9 +275,10 @@ ACTION_FORMS = (
     ),
     Form(
         "other",
-        [f"(remember|note|store|save) {_READ}{{target}} (as|in) {{variable}}"],
+        [f"(remember|note|store|save) {_READ}{{target:quantity}} (as|in) {{variable}}"],
         a.Remember,
-        ["Remember the Total as ${total}"],
+        ["Remember the Total as ${total}", "Remember the number of items in the Cart list as ${n}"],
+        {"quantity": QUANTITY},
     ),
     Form(
         "other",

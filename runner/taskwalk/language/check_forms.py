@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from taskwalk.language.forms import Form, Meaning
+from taskwalk.language.row_forms import row_forms
 from taskwalk.language.slots import one_of, verb
 from taskwalk.ui import checks as c
 from taskwalk.ui.target import Target
@@ -30,6 +31,7 @@ _MATCHING = {
     "start": verb("start with", "begin with"),
     "end": verb("end with"),
     "equal": verb("equal"),
+    "match": verb("match"),
 }
 _STATES = one_of(
     {
@@ -97,6 +99,7 @@ def _matching(kind: str, subject: str, gap: str, build: type[c.Address | c.Title
         "is": ["{be}[ exactly| equal to]", "{be:equal}"],
         "starts with": ["{be:start}"],
         "ends with": ["{be:end}"],
+        "matches": ["{be:match}"],
     }
     return [
         Form(
@@ -149,6 +152,19 @@ CHECK_FORMS = (
         lambda file, be: c.Downloaded(file, be),
         ['"report.csv" is downloaded'],
     ),
+    Form(
+        "place",
+        ["{name:quoted} {be} (reported|in the report)"],
+        lambda name, be: c.Reported(name, be),
+        ['"Total" is in the report'],
+    ),
+    Form(
+        "pattern",
+        [f"[a ]text (matching|like) {{text:quoted}} {{be}} {_SHOWN}"],
+        lambda text, be: c.Shown(text, be, is_pattern=True),
+        ['Text matching "Order {number} of {date}" is shown'],
+    ),
+    *row_forms(_STATES, {"show": _SHOW, **_MATCHING}),
     Form(
         "text",
         [
@@ -293,6 +309,7 @@ CHECK_FORMS = (
         ],
         ["The Quantity is 2", 'The Name field has the value "Ada"'],
     ),
+    _value("matches", ["{target} {be:match} {value:quoted}"], ['The Code matches "A-{number}"']),
     _value("starts with", ["{target} {be:start} {value}"], ['The Order number starts with "A-"']),
     _value("ends with", ["{target} {be:end} {value}"], ['The Email field ends with ".test"']),
 )

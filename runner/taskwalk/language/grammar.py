@@ -12,7 +12,7 @@ from taskwalk.language.forms import Meaning, read_any
 from taskwalk.language.quotes import QUOTED, lex
 from taskwalk.language.slots import Context
 from taskwalk.language.targets import DESCRIPTION, parse_container
-from taskwalk.ui.actions import Ensure, Instruction, WaitUntil
+from taskwalk.ui.actions import AskModel, Ensure, Instruction, Judge, WaitUntil
 from taskwalk.ui.checks import Check, Shown, Value
 from taskwalk.ui.target import Target
 
@@ -27,6 +27,7 @@ _CHECKING = re.compile(
     r"|(?P<wait>wait (?:until|till)) ",
     re.IGNORECASE,
 )
+_FOR_MODEL = re.compile(r"(ask the model|judge): *(\S.*)", re.IGNORECASE | re.DOTALL)
 _WAIT_FOR = re.compile(r"wait for (.+?)(?: to (be .+|appear|disappear))?", re.IGNORECASE)
 
 
@@ -37,6 +38,8 @@ def parse(sentence: str, names: Sequence[str] = ()) -> Meaning | None:
 
 @lru_cache(maxsize=4096)
 def _parse(sentence: str, names: tuple[str, ...]) -> Meaning | None:
+    if asked := _FOR_MODEL.fullmatch(sentence.strip()):
+        return (Judge(asked[2]) if asked[1].lower() == "judge" else AskModel(asked[2]),)
     lexed = lex(sentence)
     whole = _trim(lexed.skeleton)
     joints = list(_JOINT.finditer(whole))
@@ -103,6 +106,8 @@ def _claims(part: str, context: Context) -> tuple[Check, ...] | None:
     # The capital that starts a sentence doesn't show that "No", "All" or "Red" is a name.
     first, _, rest = part.lower().partition(" ")
     qualifies = DESCRIPTION.fullmatch(first) and not re.match("(?:is|should|will) ", rest)
+    if re.match(r"no (?:item|row|value) in ", part, re.IGNORECASE):
+        qualifies = False
     if qualifies or first in ("nothing", "none", "everything", "all", "this"):
         return None
     return cast("tuple[Check, ...] | None", read_any(CHECK_FORMS, part, context))

@@ -13,10 +13,16 @@ _VERBS: dict[c.Relation, tuple[str, str]] = {
     "is": ("is", "is not"),
     "starts with": ("starts with", "does not start with"),
     "ends with": ("ends with", "does not end with"),
+    "matches": ("matches", "does not match"),
 }
 
 
 def sentence(instruction: a.Instruction) -> str:
+    match instruction:
+        case a.AskModel(words):
+            return f"Ask the model: {words}"
+        case a.Judge(claim):
+            return f"Judge: {claim}"
     text = _claim(instruction) if isinstance(instruction, c.Check) else _action(instruction)
     return text[0].upper() + text[1:]
 
@@ -84,8 +90,8 @@ def _tail(joint: str, target: Target | None) -> str:
 
 def _claim(check: c.Check) -> str:
     match check:
-        case c.Shown(text, negated):
-            return f"{quote(text)} {_relation('is', negated)} shown"
+        case c.Shown(text, negated, is_pattern):
+            return f"{'text matching ' * is_pattern}{quote(text)} {_relation('is', negated)} shown"
         case c.Present(target, negated):
             # On their own, quoted words are a text.
             subject = f"the {target} control" if target == Target(target.words) else target
@@ -96,8 +102,27 @@ def _claim(check: c.Check) -> str:
             bound = "" if relation == "is" else f"{relation.replace('greater', 'more')} "
             return f"{target} has {bound}{number} item{'' if number == '1' else 's'}"
         case c.State(target, state, negated):
-            word = state_word(state, not negated).replace("required", "marked required")
-            return f"{target} is {word}"
+            return f"{target} is {_state(state, negated)}"
+        case c.EveryState(target, state, negated):
+            return f"every {str(target).removeprefix('the ')} is {_state(state, negated)}"
+        case c.Every(series, relation, value, negated):
+            each = f"{'no' if negated else 'every'} {'value' if series.column else 'item'}"
+            return f"{each} in {series} {_relation(relation, False)} {quote(value)}"
+        case c.Sorted(series, descending, by_amount):
+            way = "descending" if descending else "ascending"
+            return f"{series} is sorted {'by amount ' * by_amount}in {way} order"
+        case c.Amount(subject, relation, terms):
+            parts = (
+                f"the value of {one}" if isinstance(one, Target) else str(one) for one in terms
+            )
+            verb = (
+                "comes to"
+                if relation == "is"
+                else f"comes to {relation.replace('greater', 'more')}"
+            )
+            return f"{subject} {verb} {' '.join(parts)}"
+        case c.Reported(name, negated):
+            return f"{quote(name)} {_relation('is', negated)} in the report"
         case c.Address(relation, value, negated):
             return f"the URL {_relation(relation, negated)} {quote(value)}"
         case c.Title(relation, value, negated):
@@ -106,6 +131,10 @@ def _claim(check: c.Check) -> str:
             return f"the {quote(name)} page {_relation('is', negated)} shown"
         case c.Downloaded(name, negated):
             return f"{quote(name)} {_relation('is', negated)} downloaded"
+
+
+def _state(state: c.StateName, negated: bool) -> str:
+    return state_word(state, not negated).replace("required", "marked required")
 
 
 def _relation(relation: c.Relation, negated: bool) -> str:

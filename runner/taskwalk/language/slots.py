@@ -27,8 +27,8 @@ class Slot:
 
 
 ANY = ".+?"
-_NUMBER = r"[-+]?[$€£¥]?\d+(?:[.,]\d+)*(?: ?[%€])?"
-_EXACT = f"{QUOTED}|{VARIABLE}|{_NUMBER}"
+NUMBER = r"[-+]?[$€£¥]?\d+(?:[.,]\d+)*(?: ?[%€])?"
+_EXACT = f"{QUOTED}|{VARIABLE}|{NUMBER}"
 # Unquoted, only what can't be an ordinary word is a value: an address, a code, a date.
 _TOKEN = rf"(?=\S*[\d@_])(?:[\w@.+:/#-]|{VARIABLE})+"
 _ADDRESS = re.compile(
@@ -74,7 +74,7 @@ def one_of(table: Mapping[str, object]) -> Slot:
 def verb(*words: str) -> Slot:
     """A verb in any person or mood. It reads as whether it is negated."""
     stems = "|".join(words)
-    third = "|".join("has" if word == "have" else re.sub(r"^(\w+)", r"\1s", word) for word in words)
+    third = "|".join("has" if one == "have" else re.sub(r"^(\w+)", r"\1e?s", one) for one in words)
     helper = f"{_MODAL}|do(?:es)? not|do(?:es)?n['’]t"
     regex = f"(?:{helper}) (?:{stems})|(?:no longer |now |still )?(?:{third}|{stems})"
     return Slot(regex, _negated)

@@ -88,7 +88,7 @@ def parse_target(part: str, lexed: Lexed) -> Target | None:
 
 def parse_container(part: str, lexed: Lexed) -> Target | None:
     target = parse_target(part, lexed)
-    if target is None or not (target.kind in CONTAINER_KINDS or not target.kind):
+    if target is None or target.point or target.kind not in ("", *CONTAINER_KINDS):
         return None
     if target.bare and re.search(r"\b(?:page|screen|window|app|application)$", target.words, re.I):
         return None
@@ -108,6 +108,8 @@ def _with_neighbour(part: str, lexed: Lexed) -> Target | None:
 
 
 def _simple(part: str, lexed: Lexed) -> Target | None:
+    if point := re.fullmatch(r"the point (\d{1,5})/(\d{1,5})", part, re.IGNORECASE):
+        return Target(point=(int(point[1]), int(point[2])))
     front = _FRONT.match(part)
     assert front
     article, ordinal = (front["article"] or "").lower(), front["ordinal"]

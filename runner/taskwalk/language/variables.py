@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 _REFERENCE = re.compile(r"\$(\$\{)|\$\{([^{}]*)\}")
 _DEEPEST = 16
+# The slots that hold the vocabulary's own words.
+_FIXED = frozenset({"kind", "relation", "state", "gesture", "way", "direction", "keys", "variable"})
 
 
 def escape(text: str) -> str:
@@ -61,6 +63,10 @@ def fill(item: T, change: Callable[[str], str]) -> T:
     if isinstance(item, tuple):
         return cast("T", tuple(fill(one, change) for one in item))
     if is_dataclass(item) and not isinstance(item, type):
-        slots: dict[str, Any] = {f.name: fill(getattr(item, f.name), change) for f in fields(item)}
+        slots: dict[str, Any] = {
+            f.name: fill(getattr(item, f.name), change)
+            for f in fields(item)
+            if f.name not in _FIXED
+        }
         return replace(item, **slots)
     return item

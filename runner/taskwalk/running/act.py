@@ -25,6 +25,7 @@ from taskwalk.ui.verdict import Verdict
 _MOST_DISMISSALS = 3
 
 BeforeDelivery = Callable[[tuple[Node, ...]], None]
+Vet = Callable[[a.ScreenAction, tuple[Node, ...], Snapshot], None]
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Actor:
     secrets: Secrets
     notes: list[str] = field(default_factory=list)
     """What the running step's report should mention."""
+    vet: Vet | None = None
+    """A further guard, while a model chooses the actions. It raises to refuse one."""
     _dismissals: int = 0
 
     @property
@@ -143,6 +146,8 @@ class Actor:
             return None
         if aimed.action is None:
             return aimed
+        if self.vet:
+            self.vet(aimed.action, aimed.nodes, snapshot)
         if aimed_at and not any(layout.is_covered(node, snapshot) for node in aimed.nodes):
             aimed_at(aimed.nodes)
         try:

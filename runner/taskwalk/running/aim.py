@@ -1,7 +1,7 @@
 """Works out, from one snapshot, which nodes an action is for, or why it can't be done yet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from taskwalk.ui import actions as a
 from taskwalk.ui import layout
@@ -109,8 +109,7 @@ def _missing(target: Target, snapshot: Snapshot, among: Callable[[Node], bool]) 
     close = nearest(target.words, [name_of(node, snapshot) for node in controls[:500]])
     if not close or fit(target.words, [close]) is Fit.EXACT:
         return verdict
-    why = f'{verdict.why}. The nearest name is "{close}"'
-    return Verdict(verdict.holds, verdict.observed, why, unnamed=verdict.unnamed)
+    return replace(verdict, why=f'{verdict.why}. The nearest name is "{close}"')
 
 
 def _is_dropdown(target: Target, snapshot: Snapshot) -> bool:

@@ -1,15 +1,16 @@
 """The ways in which a step ends without passing, besides a plain `StepError`."""
 
 from taskwalk.errors import StepError, TaskwalkError
+from taskwalk.ui.checks import Check
 from taskwalk.ui.verdict import Verdict
 
 
 class StepFailed(TaskwalkError):
     """The app did not do what the step expects: the outcome `failed`."""
 
-    def __init__(self, verdict: Verdict) -> None:
+    def __init__(self, verdict: Verdict, check: Check | None = None) -> None:
         super().__init__(verdict.why)
-        self.verdict = verdict
+        self.verdict, self.check = verdict, check
 
 
 class Unusable(StepFailed):

@@ -7,6 +7,7 @@ from taskwalk.errors import StepError
 from taskwalk.ui import actions as a
 from taskwalk.ui.find import describe
 from taskwalk.ui.names import Fit, fit, name_of
+from taskwalk.ui.pointing import smallest_at
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Node, Snapshot
 from taskwalk.ui.text import contains
 
@@ -14,7 +15,7 @@ from taskwalk.ui.text import contains
 def refuse_never(
     action: a.ScreenAction, nodes: Sequence[Node], snapshot: Snapshot, never: Sequence[str]
 ) -> None:
-    for node in _pressed(action, nodes, snapshot) if never else ():
+    for node in pressed_by(action, nodes, snapshot) if never else ():
         names = [node.name, name_of(node, snapshot), node.test_id, *node.hints[:1]]
         # A row is not its buttons: a click on it is aimed between them.
         if node.role in CONTROLS or not any(inner.role in CONTROLS for inner in node.walk()):
@@ -27,7 +28,7 @@ def refuse_never(
                 )
 
 
-def _pressed(action: a.ScreenAction, nodes: Sequence[Node], snapshot: Snapshot) -> Iterator[Node]:
+def pressed_by(action: a.ScreenAction, nodes: Sequence[Node], snapshot: Snapshot) -> Iterator[Node]:
     match action:
         case a.Click(gesture="hover") | a.ScrollTo() | a.SwitchTab():
             return
@@ -43,6 +44,8 @@ def _pressed(action: a.ScreenAction, nodes: Sequence[Node], snapshot: Snapshot) 
             if target or " " not in text or not nodes or nodes[0].role not in PRESSABLE | TOGGLES:
                 return
     for node in nodes[:1]:
+        if node.role == "point" and node.box:
+            node = smallest_at(node.box.x, node.box.y, snapshot) or node
         yield node
         around = snapshot.ancestors(node)
         yield from (one for one in around if one.role in PRESSABLE or "clickable" in one.states)

@@ -47,6 +47,8 @@ class Ladder:
                 note = f"This optional step was skipped: {problem}."
                 self.performer.actor.notes.append(note)
                 ending, trace.judged = _Ending("skipped", note), False
+        if trace.judged:
+            self.performer.actor.watch.forget()
         self.verified |= trace.judged
         return self._result(planned, ending, trace, started, f"step-{planned.number}.jpg")
 

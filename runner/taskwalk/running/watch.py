@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from taskwalk.errors import StepError
 from taskwalk.running.failures import StepFailed, Undecided
-from taskwalk.ui.checks import Check, Count, Value, claims_absence
+from taskwalk.ui.checks import Check, OverRows, Value, claims_absence
 from taskwalk.ui.judge import judge
 from taskwalk.ui.screen import Screen, not_allowed
 from taskwalk.ui.snapshot import Snapshot
@@ -38,16 +38,17 @@ class Watch:
         """The screen just before the last action."""
         self.latest: Snapshot | None = None
         self.typed: frozenset[str] = frozenset()
+        self.reported: tuple[str, ...] = ()
         self._endless = endless
         self._looked_at = 0.0
         self._idle_since: float | None = None
         self._unjudged: deque[Snapshot] = deque(maxlen=_MOST_KEPT)
-        """Since the last action, wait or check. A toast may have come and gone in these."""
+        """Since the last action, wait or step with a check. A toast may have come and gone in these."""
         self._confirmed: list[Check] = []
 
     def look(self) -> Snapshot:
         self._looked_at = self.clock.now()
-        snapshot = replace(self.screen.snapshot(), typed=self.typed)
+        snapshot = replace(self.screen.snapshot(), typed=self.typed, reported=self.reported)
         allows = self.screen.limits.allows
         if allows and not allows(snapshot.address):
             raise StepError(not_allowed(snapshot.address))
@@ -71,7 +72,14 @@ class Watch:
 
     def wait(self, seconds: float) -> None:
         self.clock.sleep(seconds)
+        self.forget()
+
+    def forget(self) -> None:
+        """What has come and gone until now is no evidence for any later check."""
         self._unjudged.clear()
+
+    def recent(self) -> tuple[Snapshot, ...]:
+        return tuple(self._unjudged)
 
     def is_quiet(self, patience: Patience, since: float = 0) -> bool:
         if self._idle_since is None:
@@ -106,37 +114,37 @@ class Watch:
             for claim in claims:
                 claim.recall(earlier)
         deadline = self.clock.now() + patience.timeout
-        try:
-            snapshot = self.look()
-            while True:
-                quiet = self.is_quiet(patience)
-                for claim in claims:
-                    claim.consider(snapshot, self._looked_at, quiet)
-                    claim.done = claim.done or (
-                        bool(claim.verdict.holds) and self.is_quiet(patience, claim.true_since)
-                    )
-                    if claim.broken:
-                        raise _refusal(claim, snapshot, patience)
-                open_claims = [claim for claim in claims if not claim.done]
-                if not open_claims:
-                    absence = any(map(claims_absence, checks))
-                    if absence and (error := out_of_reach(snapshot, patience)):
-                        raise error
-                    return [claim.verdict for claim in claims]
-                false = next((claim for claim in open_claims if not claim.verdict.holds), None)
-                # A quiet window that began in time may run to its end.
-                grace = 0 if false or snapshot.pending else patience.settle
-                if self._looked_at >= deadline + grace:
-                    raise _refusal(false or open_claims[0], snapshot, patience)
-                if false and quiet and not claims_absence(false.check):
-                    unblock(snapshot)
-                snapshot = self.look_again()
-        finally:
-            self._unjudged.clear()
+        snapshot = self.look()
+        while True:
+            quiet = self.is_quiet(patience)
+            for claim in claims:
+                claim.consider(snapshot, self._looked_at, quiet)
+                claim.done = claim.done or (
+                    bool(claim.verdict.holds) and self.is_quiet(patience, claim.true_since)
+                )
+                if claim.broken:
+                    raise _refusal(claim, snapshot, patience)
+            open_claims = [claim for claim in claims if not claim.done]
+            if not open_claims:
+                absence = any(map(claims_absence, checks))
+                if absence and (error := out_of_reach(snapshot, patience)):
+                    raise error
+                return [claim.verdict for claim in claims]
+            untrue = [claim for claim in open_claims if not claim.verdict.holds]
+            false = min(untrue, key=lambda claim: claim.verdict.holds is None, default=None)
+            # A quiet window that began in time may run to its end.
+            grace = 0 if false or snapshot.pending else patience.settle
+            if self._looked_at >= deadline + grace:
+                raise _refusal(false or open_claims[0], snapshot, patience)
+            if false and quiet and not claims_absence(false.check):
+                unblock(snapshot)
+            snapshot = self.look_again()
 
     def _was_seen(self, check: Check) -> bool:
         """Whether the task has expected, since the action, the thing that is now to be absent."""
-        return not isinstance(check, Count) and replace(check, negated=False) in self._confirmed
+        if isinstance(check, OverRows):
+            return False
+        return replace(check, negated=False) in self._confirmed
 
 
 class _Claim:
@@ -150,7 +158,7 @@ class _Claim:
         self.true_since = 0.0
         self._absence = claims_absence(check)
         self._was_true = before is None or judge(check, before).holds is True
-        is_amount = isinstance(check, Count) or (isinstance(check, Value) and not check.negated)
+        is_amount = isinstance(check, OverRows) or (isinstance(check, Value) and not check.negated)
         self._must_stay_true = self._absence and self._was_true and not (may_flicker or is_amount)
         self._false_since_busy = False
 
@@ -202,7 +210,7 @@ def _refusal(claim: _Claim, snapshot: Snapshot, patience: Patience) -> Exception
         return Undecided(
             replace(verdict, why="the screen kept changing, so the result was not final")
         )
-    return Undecided(verdict) if verdict.holds is None else StepFailed(verdict)
+    return Undecided(verdict) if verdict.holds is None else StepFailed(verdict, claim.check)
 
 
 def out_of_reach(snapshot: Snapshot, patience: Patience) -> StepError | None:

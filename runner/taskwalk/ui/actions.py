@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from taskwalk.ui.checks import Check
+from taskwalk.ui.checks import Check, Quantity
 from taskwalk.ui.target import Target
 
 Gesture = Literal["click", "double-click", "right-click", "long-press", "hover"]
@@ -139,7 +139,7 @@ class TakeScreenshot:
 
 @dataclass(frozen=True)
 class Remember:
-    target: Target
+    target: Quantity
     variable: str
 
 
@@ -154,6 +154,20 @@ class UseTool:
     arguments: tuple[tuple[str, str], ...] = ()
 
 
+@dataclass(frozen=True)
+class AskModel:
+    """A decision, which a model makes afresh on every run."""
+
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Judge:
+    """What no check can say, such as looks. A model judges it from a picture on every run."""
+
+    claim: str
+
+
 ScreenAction = (
     Open | Navigate | OpenApp | CloseApp | Click | Type | Select | Toggle | Press | Upload | Drag
     | ScrollTo | Scroll | Swipe | Answer | SwitchTab | CloseTab
@@ -162,5 +176,5 @@ RunnerAction = (
     Wait | WaitUntil | Ensure | WaitForPage | TakeScreenshot | Remember | Report | UseTool
 )
 Action = ScreenAction | RunnerAction
-Instruction = Action | Check
+Instruction = Action | Check | AskModel | Judge
 """What a literal sentence is made of."""

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from taskwalk.ui.target import Target
+from taskwalk.ui.target import Target, quote
 
 Relation = Literal[
-    "contains", "is", "starts with", "ends with", "greater than", "less than", "at least", "at most"
-]
+    "contains", "is", "starts with", "ends with", "matches",
+    "greater than", "less than", "at least", "at most",
+]  # fmt: skip
 StateName = Literal[
     "enabled", "checked", "selected", "empty", "focused", "masked", "expanded", "required",
     "read-only",
@@ -18,6 +19,7 @@ StateName = Literal[
 class Shown:
     text: str
     negated: bool = False
+    is_pattern: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,86 @@ class Downloaded:
     negated: bool = False
 
 
-Check = Shown | Present | Value | Count | State | Address | Title | OnPage | Downloaded
+@dataclass(frozen=True)
+class Reported:
+    """The task has put this finding, or a "screenshot", into its report."""
+
+    name: str
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    """A value for each row: a table's column, or the items of a list."""
+
+    target: Target | None = None
+    column: str = ""
+
+    def __str__(self) -> str:
+        if not self.column:
+            return str(self.target)
+        return f"the {quote(self.column)} column" + (f" of {self.target}" if self.target else "")
+
+
+@dataclass(frozen=True)
+class Every:
+    """Negated, it says that no row does."""
+
+    series: Series
+    relation: Relation
+    value: str
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class EveryState:
+    target: Target
+    state: StateName
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Sorted:
+    series: Series
+    descending: bool = False
+    by_amount: bool = False
+    """By the amount of money in each item, rather than by its text."""
+
+
+@dataclass(frozen=True)
+class Size:
+    """The number of items in a list or a table."""
+
+    target: Target
+
+    def __str__(self) -> str:
+        return f"the number of items in {self.target}"
+
+
+@dataclass(frozen=True)
+class Sum:
+    series: Series
+
+    def __str__(self) -> str:
+        return f"the sum of {self.series}"
+
+
+Quantity = Target | Size | Sum
+
+
+@dataclass(frozen=True)
+class Amount:
+    subject: Quantity
+    relation: Relation
+    terms: tuple[Quantity | str, ...]
+    """Arithmetic: a text is a number, a variable, an operator or a bracket."""
+
+
+Check = (
+    Shown | Present | Value | Count | State | Address | Title | OnPage | Downloaded | Reported
+    | Every | EveryState | Sorted | Amount
+)  # fmt: skip
+OverRows = Count | Every | EveryState | Sorted | Amount
 
 
 def claims_absence(check: Check) -> bool:
@@ -84,6 +165,8 @@ def claims_absence(check: Check) -> bool:
     match check:
         case Count(relation=relation):
             return relation not in ("greater than", "at least")
+        case Every() | EveryState() | Sorted() | Amount():
+            return True
         case State(state=state, negated=negated):
             return state == "empty" and not negated
         case Value(relation="less than" | "at most") | Value(value=""):

@@ -7,7 +7,7 @@ from typing import Literal
 from taskwalk.ui import layout
 from taskwalk.ui.containers import containers
 from taskwalk.ui.names import Fit, control_fit, fit, name_of
-from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Box, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, LAST, Kind, Target
 
 Purpose = Literal["press", "type", "toggle", "choose", "pick", "upload", "state", "see", "hold"]
@@ -75,6 +75,9 @@ def find(
     purpose: Purpose,
     among: Callable[[Node], bool] = lambda node: True,
 ) -> Found:
+    if target.point:
+        return Found((Node("point", box=Box(*target.point, 0, 0)),), Fit.EXACT)
+
     def search(scope: Node) -> Iterable[tuple[Fit, int, Node]]:
         return (one for one in _candidates(target, scope, snapshot, purpose) if among(one[2]))
 
@@ -227,22 +230,37 @@ def _beside(anchor: Node, nodes: list[Node], snapshot: Snapshot) -> list[Node]:
     return [node for node, gap in gaps.items() if gap <= 2 * min(gaps.values()) + 8] or own
 
 
+def kind_of(node: Node) -> Kind:
+    """What a tester would call it."""
+    if "native" in node.states:
+        return "dropdown"
+    controls = (k for k, roles in _BY_KIND.items() if node.role in roles[0] and k != "icon")
+    return _CONTAINERS.get(node.role) or next(controls, "")
+
+
 def describe(node: Node, snapshot: Snapshot) -> str:
     """A node as a person could find it again: `the "Edit" link in the "Invoice 7" row`."""
-    kind = next((k for k, roles in _BY_KIND.items() if node.role in roles[0] and k != "icon"), "")
-    name = name_of(node, snapshot)
+    kind, name = kind_of(node), name_of(node, snapshot)
     called = " ".join(filter(None, ("the", name and f'"{name}"', kind or ("" if name else "area"))))
     for parent in snapshot.ancestors(node):
         if parent.role in layout.ENTRIES and parent.lines and parent.lines[0] != name:
             return f'{called} in the "{parent.lines[0]}" row'
-        if parent.role in _PLACES:
-            return f"{called} in the {_PLACES[parent.role]}"
+        if kind_of(parent) in ("header", "footer", "navigation", "sidebar", "dialog"):
+            return f"{called} in the {kind_of(parent)}"
         if parent.name and parent.role in ("region", "group", "form"):
             return f'{called} in the "{parent.name}" section'
     return called
 
 
-_PLACES = {
+_CONTAINERS: dict[str, Kind] = {
+    **dict.fromkeys(layout.TABLES, "table"),
+    **dict.fromkeys(("region", "group", "radiogroup", "tabpanel"), "section"),
+    "list": "list",
+    "row": "row",
+    "listitem": "item",
+    "article": "card",
+    "form": "form",
+    "menu": "menu",
     "banner": "header",
     "contentinfo": "footer",
     "navigation": "navigation",

@@ -1,6 +1,7 @@
 """Judges a check against a snapshot."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from taskwalk.ui import checks, layout, places
@@ -8,11 +9,14 @@ from taskwalk.ui.find import describe, find
 from taskwalk.ui.names import Fit
 from taskwalk.ui.read import Reading, field_text, read, shown_text
 from taskwalk.ui.relations import expectation, relates
+from taskwalk.ui.rows import judge_rows
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, PRESSABLE, Node, Snapshot
 from taskwalk.ui.states import judge_state
 from taskwalk.ui.target import Target
-from taskwalk.ui.text import contains
+from taskwalk.ui.text import contains, matches
 from taskwalk.ui.verdict import Verdict, absent, agree, nearest, not_there
+
+_Has = Callable[[str, str], bool]
 
 
 def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
@@ -58,16 +62,19 @@ def _judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
             return _count(check, snapshot)
         case checks.State():
             return judge_state(check, snapshot)
+        case checks.Every() | checks.EveryState() | checks.Sorted() | checks.Amount():
+            return judge_rows(check, snapshot)
         case _:
             return places.judge_place(check, snapshot)
 
 
 def _shown(check: checks.Shown, snapshot: Snapshot) -> Verdict:
     text = f'"{check.text}"'
-    holders = nodes_showing(check.text, snapshot)
+    has = matches if check.is_pattern else contains
+    holders = nodes_showing(check.text, snapshot, has)
     if holders:
         node = holders[0]
-        observed = field_text(node, snapshot) or _line_of(node, check.text, snapshot)
+        observed = field_text(node, snapshot) or _line_of(node, check.text, snapshot, has)
         if re.fullmatch(r"\d", check.text) and all(_on_button(n, snapshot) for n in holders):
             why = f"{text} is only the caption of a button. Say where it should be shown"
             return Verdict(None, observed, why)
@@ -82,22 +89,22 @@ def _shown(check: checks.Shown, snapshot: Snapshot) -> Verdict:
     return Verdict(False, f"{text} is not on the screen.", why)
 
 
-def nodes_showing(text: str, snapshot: Snapshot) -> list[Node]:
+def nodes_showing(text: str, snapshot: Snapshot, has: _Has = contains) -> list[Node]:
     """The smallest nodes that show a text."""
 
     def smallest(node: Node) -> list[Node]:
-        inner = [child for child in node.children if contains(child.caption, text)]
+        inner = [child for child in node.children if has(child.caption, text)]
         return [found for child in inner for found in smallest(child)] or [node]
 
-    found = smallest(snapshot.root) if contains(snapshot.root.caption, text) else []
+    found = smallest(snapshot.root) if has(snapshot.root.caption, text) else []
     fields = (node for node in snapshot.nodes if node.role in FIELDS)
-    return found + [node for node in fields if contains(field_text(node, snapshot), text)]
+    return found + [node for node in fields if has(field_text(node, snapshot), text)]
 
 
-def _line_of(node: Node, text: str, snapshot: Snapshot) -> str:
+def _line_of(node: Node, text: str, snapshot: Snapshot, has: _Has) -> str:
     for block in (node, *snapshot.ancestors(node)):
         if block.role != "text" and "inline" not in block.states:
-            return next((line for line in block.lines if contains(line, text)), node.caption)
+            return next((line for line in block.lines if has(line, text)), node.caption)
     return node.caption
 
 

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from taskwalk.ui.checks import Address, Downloaded, OnPage, Title
+from taskwalk.ui.checks import Address, Downloaded, OnPage, Reported, Title
 from taskwalk.ui.names import Fit, fit
 from taskwalk.ui.relations import expectation, relates
 from taskwalk.ui.snapshot import DIALOGS, Node, Snapshot
@@ -16,7 +16,9 @@ _BEFORE = re.compile(r"^(?:your|my|our|all|the|shopping)\s+")
 _AFTER = re.compile(r"\s+(?:page|screen|list|overview|details)$")
 
 
-def judge_place(check: Address | Title | OnPage | Downloaded, snapshot: Snapshot) -> Verdict:
+def judge_place(
+    check: Address | Title | OnPage | Downloaded | Reported, snapshot: Snapshot
+) -> Verdict:
     match check:
         case Address():
             return _address(check, snapshot)
@@ -26,6 +28,11 @@ def judge_place(check: Address | Title | OnPage | Downloaded, snapshot: Snapshot
             return _on_page(check, snapshot)
         case Downloaded():
             return _downloaded(check, snapshot)
+        case Reported(name, negated):
+            there = fit(name, snapshot.reported) <= Fit.DECORATED
+            observed = f"The report has: {', '.join(snapshot.reported) or 'nothing'}"
+            why = f'expected "{name}" {"not " if negated else ""}to be in the report'
+            return Verdict(there != negated, observed, why)
 
 
 def _address(check: Address, snapshot: Snapshot) -> Verdict:
@@ -35,6 +42,8 @@ def _address(check: Address, snapshot: Snapshot) -> Verdict:
         address = re.sub(r"\?[^#]*", "", address)
     if check.relation == "is":
         holds: bool | None = _is_address(address, value)
+    elif check.relation == "matches":
+        holds = relates(address.replace("/", " / "), "matches", value.replace("/", " / "))
     else:
         if check.relation == "ends with":
             address, value = address.rstrip("/"), value.rstrip("/") or value

@@ -30,7 +30,7 @@ def read(target: Target, snapshot: Snapshot) -> tuple[Found, list[Reading]]:
     """A reading for each node that fits the target equally well."""
     if target.test_id or target.kind not in ("", "field", "text") or not target.words:
         found = find(target, snapshot, "see")
-        return found, [_whole(node, snapshot) for node in found.nodes]
+        return found, [whole(node, snapshot) for node in found.nodes]
     readings: dict[Node, tuple[tuple[Fit, int], Reading]] = {}
 
     def search(scope: Node) -> Iterator[tuple[Fit, int, Node]]:
@@ -62,7 +62,7 @@ def field_text(node: Node, snapshot: Snapshot) -> str:
     return "" if echoed or node.ref in snapshot.typed else node.value
 
 
-def _whole(node: Node, snapshot: Snapshot) -> Reading:
+def whole(node: Node, snapshot: Snapshot) -> Reading:
     if node.value is not None:
         seen = "•" * len(node.value) if "masked" in node.states else node.value
         return Reading(node, node.value, seen)
@@ -89,8 +89,16 @@ def _readings(
         else:
             found, tier = (Fit.HINTED if hinted(words, node) else Fit.NONE), 2
         if found < Fit.NONE:
-            yield found, tier, _whole(node, snapshot)
-    for _, text in layout.texts_that_fit(words, scope, snapshot):
+            yield found, tier, whole(node, snapshot)
+    for fitting, text in layout.texts_that_fit(words, scope, snapshot):
+        if target.kind == "text":
+            # 'The "items left" text' is the whole line, whichever side its value is on.
+            around = (text, *snapshot.ancestors(text))
+            lines = (n for n in around if n.role != "text" and "inline" not in n.states)
+            block = next(lines, text)
+            line = next((one for one in block.lines if contains(one, words)), text.caption)
+            yield fitting, -1, Reading(text, line, line)
+            continue
         for found, tier, reading in _labelled(words, text, snapshot):
             yield found, tier + beside, reading
     if scope.role == "row":
@@ -102,10 +110,10 @@ def _readings(
 
 
 def _without_title(section: Node, words: str, snapshot: Snapshot) -> Reading:
-    whole = _whole(section, snapshot)
+    full = whole(section, snapshot)
     if section.lines and contains(section.lines[0], words):
-        return Reading(section, whole.value.removeprefix(section.lines[0]).strip(), whole.observed)
-    return whole
+        return Reading(section, full.value.removeprefix(section.lines[0]).strip(), full.observed)
+    return full
 
 
 def _labelled(words: str, text: Node, snapshot: Snapshot) -> Iterator[tuple[Fit, int, Reading]]:
@@ -187,6 +195,18 @@ def _following(
         yield found, 0, Reading(block, "", block.caption)
 
 
+def column(words: str, table: Node, snapshot: Snapshot) -> list[Reading] | None:
+    """None where the table has no such column, or a row has no cell in it."""
+    headers = [row for row in layout.rows(table) if layout.is_header_row(row)]
+    if not any(fit(words, [c.caption]) < Fit.HINTED for row in headers for c in layout.cells(row)):
+        return None
+    cells = [
+        [reading for found, _, reading in _cell_under(words, row, snapshot) if found < Fit.HINTED]
+        for row in layout.data_rows(table)
+    ]
+    return [one[0] for one in cells] if all(len(one) == 1 for one in cells) else None
+
+
 def _table_of(row: Node, snapshot: Snapshot) -> Node | None:
     return next((node for node in snapshot.ancestors(row) if node.role in layout.TABLES), None)
 
@@ -201,4 +221,4 @@ def _cell_under(words: str, row: Node, snapshot: Snapshot) -> Iterator[tuple[Fit
         for title, cell in zip(titles, cells, strict=True):
             if (found := fit(words, [title.caption])) < Fit.NONE:
                 fields = [node for node in cell.walk() if node.role in _VALUED]
-                yield found, 1, _whole(fields[0] if len(fields) == 1 else cell, snapshot)
+                yield found, 1, whole(fields[0] if len(fields) == 1 else cell, snapshot)

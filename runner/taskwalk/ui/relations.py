@@ -12,6 +12,7 @@ _TEXTUAL: dict[Relation, tuple[str, Callable[[str, str], bool]]] = {
     "is": ("be", text.same),
     "starts with": ("start with", text.starts_with),
     "ends with": ("end with", text.ends_with),
+    "matches": ("match", text.matches),
 }
 _NUMERIC: dict[Relation, Callable[[Decimal, Decimal], bool]] = {
     "greater than": operator.gt,
@@ -30,6 +31,10 @@ def relates(shown: str, relation: Relation, expected: str) -> bool | None:
         return None
     answers = {_NUMERIC[relation](one, other) for one in left[0] for other in right[0]}
     return answers.pop() if len(answers) == 1 else None
+
+
+def compare(shown: Decimal, relation: Relation, expected: Decimal) -> bool:
+    return _NUMERIC.get(relation, operator.eq)(shown, expected)
 
 
 def expectation(relation: Relation, expected: str, negated: bool) -> str:

@@ -67,7 +67,7 @@ class Node:
     value: str | None = None
     placeholder: str = ""
     hints: tuple[str, ...] = ()
-    """Weaker names: a tooltip, a form field's key, an id."""
+    """Weaker names: a tooltip, a form field's key, an id. A document has its address here."""
     looks_like: str = ""
     """What its markup suggests where its role says nothing: `row`, `card`, `header`…"""
     states: frozenset[NodeState] = frozenset()
@@ -128,6 +128,8 @@ class Snapshot:
     downloads: tuple[str, ...] = ()
     typed: frozenset[str] = frozenset()
     """The texts that the test typed, and the refs of the fields that it typed into."""
+    reported: tuple[str, ...] = ()
+    """The names of what the task has put into its report."""
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:

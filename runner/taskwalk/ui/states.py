@@ -44,6 +44,20 @@ def judge_state(check: State, snapshot: Snapshot) -> Verdict:
     return agree(target, verdicts, snapshot)
 
 
+def state_of(node: Node, state: StateName, snapshot: Snapshot) -> bool | None:
+    """None where the control doesn't say."""
+    match state:
+        case "enabled":
+            return "disabled" not in node.states
+        case "checked":
+            return is_on(node)
+        case "selected":
+            return _is_selected(node, snapshot)
+        case "empty":
+            return None if node.value is None else not node.value.strip()
+    return _MARKS[state] in node.states
+
+
 def is_on(node: Node) -> bool | None:
     """None where the control doesn't say: it is half-checked, or is no toggle."""
     if "mixed" in node.states or (node.role not in TOGGLES and node.input_type != "toggle"):
@@ -56,21 +70,12 @@ def _state(check: State, node: Node, fit: Fit, snapshot: Snapshot) -> Verdict:
     if fit is Fit.PARTIAL and node.role in PRESSABLE:
         why = f"nothing is called exactly {check.target}, but there is {seen}. Give the whole name"
         return Verdict(None, seen, why, (node,))
-    so: bool | None
-    if check.state == "enabled":
-        so = "disabled" not in node.states
-        # "Wi-Fi is enabled" may mean that it is on, or that it can be switched.
-        if node.role in TOGGLES and check.target.kind in ("", "switch") and so != is_on(node):
-            why = (
-                f'"enabled" and "disabled" have two meanings for {seen}. Write "is on" or "is off"'
-            )
-            return Verdict(None, seen, why, (node,))
-    elif check.state == "checked":
-        so = is_on(node)
-    elif check.state == "selected":
-        so = _is_selected(node, snapshot)
-    else:
-        so = _MARKS[check.state] in node.states
+    so = state_of(node, check.state, snapshot)
+    # "Wi-Fi is enabled" may mean that it is on, or that it can be switched.
+    is_switch = node.role in TOGGLES and check.target.kind in ("", "switch")
+    if check.state == "enabled" and is_switch and so != is_on(node):
+        why = f'"enabled" and "disabled" have two meanings for {seen}. Write "is on" or "is off"'
+        return Verdict(None, seen, why, (node,))
     if so is None:
         return Verdict(None, seen, f"{seen} doesn't say whether it is {check.state}", (node,))
     return _verdict(check, node, so, snapshot)

@@ -68,6 +68,8 @@ class Target:
     ordinal: int | None = None
     """Among those that fit the rest of the description: 1 is the first, `LAST` the last."""
     test_id: str = ""
+    point: tuple[int, int] | None = None
+    """For where there is no control, in the pixels of a screenshot."""
     quoted: bool = field(default=True, compare=False)
     """Whether the tester quoted the words. The printer always does."""
 
@@ -78,6 +80,8 @@ class Target:
 
     def __str__(self) -> str:
         """The canonical wording, which the grammar reads back as this target."""
+        if self.point:
+            return f"the point {self.point[0]}/{self.point[1]}"
         parts = [_ordinal(self.ordinal)] if self.ordinal else []
         if self.words:
             parts.append(quote(self.words))

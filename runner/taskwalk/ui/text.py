@@ -21,6 +21,17 @@ _NUMBER = re.compile(
     rf"(?P<sign>(?<![\w])[-–][{_CURRENCY}]?)?"
     r"(?P<digits>(?:\d+|(?<![\w.])(?=\.\d))(?:[.,'\u00a0\u202f]\d+)*)"
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+WILDCARDS = {
+    "number": r"\d++(?:[.,]\d++)*+",
+    "date": rf"\d{{1,4}}[-./]\d\d?[-./]\d{{1,4}}|\d\d?\.? {_MONTH}(?: \d{{4}})?"
+    rf"|{_MONTH} \d\d?(?:,? \d{{4}})?",
+    "time": r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?",
+    "word": r"[\w@-]++(?:\.[\w@-]++)*+",
+    "text": r"\S.{0,60}",
+}
+MOST_WILDCARDS = 4
+_WILDCARD = re.compile(rf"\{{({'|'.join(WILDCARDS)})\}}")
 _DECORATION = re.compile(r"\(\d+\)|\((?:required|optional)\)|[^\w\s]|_")
 
 
@@ -54,6 +65,23 @@ def contains(text: str, part: str) -> bool:
             return True
         start = text.find(part, start + 1)
     return False
+
+
+def matches(text: str, pattern: str) -> bool:
+    """As `contains`, where `{number}`, `{date}`, `{time}`, `{word}` and `{text}` stand for any."""
+    text, pieces = plain(text), _WILDCARD.split(plain(pattern))
+    if len(pieces) > 2 * MOST_WILDCARDS + 1:
+        return False
+    regex = "".join(
+        f"(?:{WILDCARDS[piece]})" if place % 2 else re.escape(piece)
+        for place, piece in enumerate(pieces)
+    )
+    found = re.finditer(f"(?=({regex}))", text)
+    return any(one[1] and _is_whole(text, *one.span(1)) for one in found)
+
+
+def fixed_part(pattern: str) -> str:
+    return _WILDCARD.sub(" ", pattern)
 
 
 def starts_with(text: str, part: str) -> bool:

@@ -23,12 +23,15 @@ class Verdict:
     """The evidence, to be outlined in the picture."""
     unnamed: bool = False
     """Bare words named nothing, so they may be a description that needs a model."""
+    missing: Target | None = None
+    """The control or container that is not there, where that is the reason."""
 
 
 def not_there(missing: Target) -> Verdict:
     if missing.bare:
         return Verdict(None, why=f"nothing on the screen is called {missing}", unnamed=True)
-    return Verdict(False, f"There is no sign of {missing}.", f"{missing} is not on the screen")
+    why = f"{missing} is not on the screen"
+    return Verdict(False, f"There is no sign of {missing}.", why, missing=missing)
 
 
 def absent(observed: str, scope: Node) -> Verdict:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
+from typing import Any
 
 from playwright.async_api import ElementHandle, Error, Page, Position
 
@@ -74,20 +75,21 @@ class Hands:
         raise NotReady("was replaced by the page")
 
     async def _point_at(self, node: Node, gesture: a.Gesture) -> None:
+        held = _LONG_PRESS_MS if gesture == "long-press" else 0
+        how: dict[str, Any] = {
+            "button": "right" if gesture == "right-click" else "left",
+            "click_count": 2 if gesture == "double-click" else 1,
+            "delay": held,
+        }
+        if node.role == "point" and node.box:
+            mouse, x, y = self._page.mouse, node.box.x, node.box.y
+            await (mouse.move(x, y) if gesture == "hover" else mouse.click(x, y, **how))
+            return
         element, point = await self._aim(node)
         if gesture == "hover":
             await _once(element.hover(position=point, timeout=_ATTEMPT_MS))
-            return
-        held = _LONG_PRESS_MS if gesture == "long-press" else 0
-        await _once(
-            element.click(
-                position=point,
-                button="right" if gesture == "right-click" else "left",
-                click_count=2 if gesture == "double-click" else 1,
-                delay=held,
-                timeout=_ATTEMPT_MS + held,
-            )
-        )
+        else:
+            await _once(element.click(position=point, timeout=_ATTEMPT_MS + held, **how))
 
     async def _select(self, option: Node) -> None:
         await self._aim(option)
@@ -156,25 +158,27 @@ class Hands:
             chooser.cancel()
 
     async def _drag(self, node: Node, onto: Node) -> None:
-        await self._aim(onto)
+        if onto.role != "point":
+            await self._aim(onto)
         await self._point_at(node, "hover")
-        mouse, destination = self._page.mouse, await self._element(onto)
-        start = await (await self._element(node)).bounding_box()
+        mouse, (x, y) = self._page.mouse, await self._middle(node)
         await mouse.down()
         try:
-            if start:
-                await mouse.move(
-                    start["x"] + start["width"] / 2 + 8,
-                    start["y"] + start["height"] / 2 + 8,
-                    steps=3,
-                )
-            await destination.scroll_into_view_if_needed(timeout=_ATTEMPT_MS)
-            end = await destination.bounding_box()
-            if end is None:
-                raise StepError("The place to drop it went away during the drag.")
-            await mouse.move(end["x"] + end["width"] / 2, end["y"] + end["height"] / 2, steps=8)
+            # Pages take a press for a drag only once it has moved a little.
+            await mouse.move(x + 8, y + 8, steps=3)
+            await mouse.move(*await self._middle(onto), steps=8)
         finally:
             await mouse.up()
+
+    async def _middle(self, node: Node) -> tuple[float, float]:
+        if node.role == "point" and node.box:
+            return node.box.x, node.box.y
+        element = await self._documents.element(node)
+        if element:
+            await element.scroll_into_view_if_needed(timeout=_ATTEMPT_MS)
+        if not (element and (box := await element.bounding_box())):
+            raise StepError("What was being dragged, or the place to drop it, went away.")
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     async def _swipe(self, direction: a.Direction) -> None:
         across, down = _SWIPES[direction]

@@ -62,6 +62,7 @@ class Documents:
         document: Raw = json.loads(await call(frame, "look"))
         token = document["token"]
         self._frames[token] = frame
+        document["root"]["hints"] = [document["address"]]
         holders = list(_frames_in(document["root"])) if frame.child_frames else []
         trees = await asyncio.gather(*(self._inside(frame, token, raw, x, y) for raw in holders))
         for raw, tree in zip(holders, trees, strict=True):
