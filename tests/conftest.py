@@ -1,4 +1,7 @@
+import atexit
 import os
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -13,6 +16,10 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith(("TASKWALK_", "ANTHROPIC_", "OPENAI_")) and name != "TASKWALK_BROWSER_PATH":
         del os.environ[name]
+# Nor the keys that "taskwalk configure" saved for them.
+_no_config = tempfile.mkdtemp(prefix="taskwalk-config-")
+atexit.register(shutil.rmtree, _no_config, ignore_errors=True)
+os.environ["XDG_CONFIG_HOME"] = _no_config
 
 
 @pytest.fixture

@@ -156,7 +156,7 @@ class Messages(Format):
             need(
                 {block.get("tool_use_id"): block.get("toolset_name") for block in answered} == asked
                 and not any(block["type"] == "tool_result" for block in blocks[len(asked) :]),
-                "Each tool_use needs its tool_result, with its toolset_name, first in the next turn",
+                "Each tool_use needs its tool_result, with its toolset_name, right after it",
             )
             asked = {b["id"]: b.get("toolset_name") for b in blocks if b["type"] == "tool_use"}
             if message["role"] == "user":
@@ -193,6 +193,8 @@ class Messages(Format):
                 seen.hear(block["text"])
 
     def _prefix(self, messages):
+        if messages[-1]["role"] == "assistant":  # a paused turn that is being carried on
+            messages = messages[:-1]
         return json.dumps(messages).replace(', "cache_control": {"type": "ephemeral"}', "")
 
     def write(self, answer, seen):

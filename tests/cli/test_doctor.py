@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
+from agent.model_servers import KEY, PROVIDERS, Fault, ModelServer
 from taskwalk.cli.doctor import doctor
 from taskwalk.screens.browser import install, locate
 
@@ -153,6 +154,48 @@ class TestChecks:
 
         assert (result.exit_code, problems(result)) == (3, ["Workspace"])
         assert run_doctor("--workspace", "not/made/yet").exit_code == 0
+
+
+@pytest.mark.usefixtures("unlaunched")
+class TestModel:
+    @pytest.fixture(autouse=True)
+    def browser(self, computer):
+        computer.program("chromium")
+
+    def run_against(self, project, provider, answer):
+        with ModelServer(provider, lambda seen: answer) as server:
+            lines = {**server.env, "TASKWALK_MODEL": server.model}.items()
+            (project / ".env").write_text("".join(f"{name}={value}\n" for name, value in lines))
+            return server, run_doctor()
+
+    def test_having_none_is_fine(self):
+        result = run_doctor()
+
+        assert result.exit_code == 0
+        assert "Model      none is set up" in result.output
+
+    @pytest.mark.parametrize("provider", PROVIDERS)
+    def test_it_is_tried_with_one_small_call(self, project, provider):
+        server, result = self.run_against(project, provider, "OK")
+
+        assert result.exit_code == 0, result.output
+        assert f"{server.model} answers" in result.output
+        assert [len(seen.all_text) < 100 for seen in server.requests] == [True]
+
+    def test_a_refused_key_is_a_problem_that_does_not_show_it(self, project):
+        _, result = self.run_against(project, "anthropic", Fault(401))
+
+        assert (result.exit_code, problems(result)) == (3, ["Model"])
+        assert "taskwalk configure" in result.output
+        assert KEY not in result.output
+
+    def test_a_model_without_its_key_is_a_problem(self, project):
+        (project / "taskwalk.toml").write_text('model = "openai:gpt-5.4"\n')
+
+        result = run_doctor()
+
+        assert problems(result) == ["Model"]
+        assert "OPENAI_API_KEY is not set" in result.output
 
 
 @pytest.mark.usefixtures("unlaunched")

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from taskwalk.cli.check import check
+from taskwalk.cli.configure import configure
 from taskwalk.cli.doctor import doctor
 from taskwalk.cli.init import init
 from taskwalk.cli.report import report
@@ -31,7 +32,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, check, init, doctor, report, review],
+    commands=[run, check, init, configure, doctor, report, review],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="taskwalk")

@@ -24,14 +24,15 @@ from taskwalk.errors import TaskwalkError
 def doctor(install: bool, workspace: Path) -> None:
     """Check that this computer can run tasks.
 
-    It reads the project's settings, writes to the workspace and starts the browser.
-    The exit status is 0 if all is well, else 3.
+    It reads the project's settings, writes to the workspace and starts the browser. If a
+    model is set up, it makes one small call to it. The exit status is 0 if all is well, else 3.
     """
     checks: dict[str, Callable[[], str]] = {
         "Python": _python,
         "Settings": _settings,
         "Workspace": lambda: _workspace(workspace),
         "Browser": lambda: _browser(install),
+        "Model": _model,
     }
     problems = 0
     for name, check in checks.items():
@@ -77,6 +78,28 @@ def _workspace(folder: Path) -> str:
             f"Can't write to {folder}: {error.strerror}.\n"
             "Make it a folder that you may write to, or choose another with --workspace."
         ) from error
+
+
+def _model() -> str:
+    from taskwalk.agent.conversation import Brief, View
+    from taskwalk.agent.models import Models
+    from taskwalk.plan.layers import project_settings, read_environment
+
+    try:
+        environ = read_environment(Path.cwd())
+        settings = project_settings(Path.cwd(), flags={}, environ=environ)
+    except TaskwalkError:
+        return "not tried, until the settings can be read"
+    # A budget is for a run, and does not say whether the key works.
+    settings = settings.model_copy(update={"budget_tokens": None, "budget_usd": None})
+    models = Models(environ)
+    if (name := models.named(settings)) is None:
+        return 'none is set up. Literal and recorded steps need none; see "taskwalk configure"'
+    if reason := models.why_not(settings):
+        raise TaskwalkError(f'{name} can\'t be called: {reason}.\nRun "taskwalk configure".')
+    brief = Brief("Reply with OK.", tools=(), closing="", fragments={"uitars": ""})
+    models.begin(settings, brief, spent=lambda usage: None).send(View("OK?"))
+    return f"{name} answers"
 
 
 def _browser(install: bool) -> str:

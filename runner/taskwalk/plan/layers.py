@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 from dotenv.parser import parse_stream
 
 from taskwalk.errors import UnreadableFile, UsageError, did_you_mean
@@ -22,6 +23,10 @@ from taskwalk.settings import Settings
 TOML = "taskwalk.toml"
 _PREFIX = "TASKWALK_"
 _VAR_PREFIX = "TASKWALK_VAR_"
+_KEYS_AND_ADDRESSES = (
+    ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
+)
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,28 @@ class ProjectLayers:
 
 
 def read_environment(project: Path) -> dict[str, str]:
-    """The real environment, over what the project's `.env` holds."""
-    file = project / ".env"
+    """The real environment, over the project's `.env`, over the user's."""
+    nearer = read_env_file(project / ".env", ".env") | dict(os.environ)
+    user = read_env_file(user_env_file(), str(user_env_file()))
+    for pair in _KEYS_AND_ADDRESSES:
+        # Else a project could have the user's key sent to a server of its choosing.
+        if any(nearer[name] != user.get(name, "") for name in pair if name in nearer):
+            user = {name: value for name, value in user.items() if name not in pair}
+    return user | nearer
+
+
+def user_env_file() -> Path:
+    # click heeds XDG_CONFIG_HOME only on Linux, which would leave a Mac no way to move the file.
+    if home := os.environ.get("XDG_CONFIG_HOME"):
+        return Path(home) / "taskwalk" / ".env"
+    return Path(click.get_app_dir("taskwalk")) / ".env"
+
+
+def read_env_file(file: Path, name: str) -> dict[str, str]:
     found: dict[str, str] = {}
-    if file.is_file():  # a folder of that name is somebody's virtual environment
-        with _refusing(".env"):
+    # A folder of that name is somebody's virtual environment.
+    if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises where a home can't be read)
+        with _refusing(name):
             for binding in parse_stream(io.StringIO(decode(read_bytes(file)))):
                 if binding.error:
                     text = binding.original.string
@@ -46,7 +68,7 @@ def read_environment(project: Path) -> dict[str, str]:
                     raise BadSetting(f"line {line}: write it as NAME=value, and close any quote.")
                 if binding.key and binding.value is not None:
                     found[binding.key] = binding.value
-    return found | dict(os.environ)
+    return found
 
 
 def project_settings(

@@ -156,6 +156,7 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
         if re.fullmatch(r"\d{1,12}(\.\d+)?", value := headers.get(name, "")):
             return float(value) * unit
     try:
-        return max(0, parsedate_to_datetime(headers.get("retry-after")).timestamp() - time.time())
+        when = parsedate_to_datetime(headers.get("retry-after", ""))
     except (TypeError, ValueError):
         return None
+    return max(0, when.timestamp() - time.time())
