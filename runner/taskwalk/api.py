@@ -9,6 +9,7 @@ from datetime import datetime
 from importlib import metadata
 from pathlib import Path
 
+from taskwalk.agent.models import Models
 from taskwalk.errors import TaskwalkError, UsageError
 from taskwalk.plan.build import build_plan
 from taskwalk.plan.layers import read_environment
@@ -17,6 +18,8 @@ from taskwalk.results.events import Listener
 from taskwalk.results.folder import JOURNAL, LOG, RESULTS, new_run_folder
 from taskwalk.results.journal import Journal
 from taskwalk.results.model import RunInfo, RunResult
+from taskwalk.running.model_guards import Confirm
+from taskwalk.running.runner import Project, run_plan
 from taskwalk.running.stopping import Stop
 from taskwalk.running.telling import MaskingFormatter, secrets_of
 from taskwalk.secrets import Secrets
@@ -51,7 +54,7 @@ def run(
     return run_request(request, Path(workspace))[0]
 
 
-def plan_for(request: Request) -> tuple[Plan, Secrets]:
+def plan_for(request: Request) -> tuple[Plan, Project]:
     project = Path.cwd()
     environ = read_environment(project)
     plan = build_plan(
@@ -63,15 +66,22 @@ def plan_for(request: Request) -> tuple[Plan, Secrets]:
         tags=request.tags,
         keyword=request.keyword,
     )
-    return plan, secrets_of(plan, Secrets(environ))
+    models = Models(environ)
+    # A misspelt provider is wrong usage, and is said before anything runs.
+    for settings in {task.settings.model: task.settings for task in plan.items()}.values():
+        models.named(settings)
+    return plan, Project(project, secrets_of(plan, Secrets(environ)), models)
 
 
 def run_request(
-    request: Request, workspace: Path, listeners: Sequence[Listener] = (), log_level: str = "INFO"
+    request: Request,
+    workspace: Path,
+    listeners: Sequence[Listener] = (),
+    log_level: str = "INFO",
+    confirm: Confirm | None = None,
 ) -> tuple[RunResult, Path]:
-    from taskwalk.running.runner import run_plan
-
-    plan, secrets = plan_for(request)
+    """Without `confirm`, the run is unattended."""
+    plan, project = plan_for(request)
     if next(plan.items(), None) is None:
         where = ", ".join(map(str, request.paths)) or "tasks"
         fits = " that fits --tag and -k" if request.tags or request.keyword else ""
@@ -87,13 +97,11 @@ def run_request(
     stop = Stop()
     with (
         stop.listening(),
-        _logging_to(folder / LOG, secrets, log_level),
+        _logging_to(folder / LOG, project.secrets, log_level),
         (folder / JOURNAL).open("w", encoding="utf-8", newline="\n") as journal,
     ):
         listeners = [Journal(journal), *listeners]
-        result = run_plan(
-            plan, info, listeners, project=Path.cwd(), folder=folder, secrets=secrets, stop=stop
-        )
+        result = run_plan(plan, project, info, listeners, folder=folder, stop=stop, confirm=confirm)
         publish(result, folder)
     return result, folder
 

@@ -23,6 +23,9 @@ class Secrets:
     def __bool__(self) -> bool:
         return self._pattern is not None
 
+    def has(self, name: str) -> bool:
+        return bool(self._environ.get(name)) and not _MODEL_KEYS.fullmatch(name)
+
     def get(self, name: str) -> str:
         if _MODEL_KEYS.fullmatch(name):
             raise StepError(f"{name} is a model's key, and is never given to an app.")

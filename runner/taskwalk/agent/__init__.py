@@ -1,1 +1,1 @@
-"""The tools that steps can use."""
+"""Asks a model to act and to state checks. It is handed guarded functions, never a screen."""

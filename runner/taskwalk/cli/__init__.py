@@ -1,5 +1,8 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import io
+import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,12 +14,15 @@ from taskwalk.cli.init import init
 from taskwalk.cli.report import report
 from taskwalk.cli.review import review
 from taskwalk.cli.run import run
-from taskwalk.errors import TaskwalkError, UsageError
+from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            is_word = bool(args) and args[0].isalpha() and not Path(args[0]).exists()
+            if is_word and (hint := did_you_mean(args[0], self.commands)):
+                ctx.fail(f'"{args[0]}" is neither a command nor a path.{hint}')
             args = ["run", *args]
         return super().parse_args(ctx, args)
 
@@ -44,4 +50,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # A console that lacks a character of some file's name must not end the program.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     cli(prog_name="taskwalk")

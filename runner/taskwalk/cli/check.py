@@ -11,43 +11,29 @@ from taskwalk.cli.options import choosing_options, request_from
 
 Data = dict[str, Any]
 
+_MARKS = {"model": " [needs a model]", "replay": " [recorded]"}
+
 
 @click.command()
 @choosing_options
 @click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
-def check(as_json: bool, **choice: Any) -> None:
+@click.option("--prompt", is_flag=True, help="Also show what a model would be sent for each step.")
+def check(as_json: bool, prompt: bool, **choice: Any) -> None:
     """Show what would run, and which steps need a model.
 
     It opens no screen. The exit status is 0, or 3 if a file can't be read.
     """
-    from dataclasses import asdict
-
     from taskwalk.api import plan_for
     from taskwalk.reports.escaping import one_line
-    from taskwalk.running.preview import preview
-    from taskwalk.running.telling import presentable
+    from taskwalk.running.survey import survey
 
-    plan, secrets = plan_for(request_from(**choice))
-    items, problems = preview(plan)
-    steps = {"number", "action", "expected", "how", "place"}
-    shown = {"id": True, "kind": True, "title": True, "tags": True, "steps": {"__all__": steps}}
-    data: Data = {
-        "items": [
-            presentable(item, secrets).model_dump(include=shown)  # type: ignore[arg-type]
-            | presentable({"preconditions": task.preconditions, "skip": task.skip}, secrets)
-            for item, task in zip(items, plan.items(), strict=True)
-        ]
-    }
-    remarks = {"problems": problems, "warnings": plan.warnings, "passed_over": plan.passed_over}
-    data |= presentable({key: list(map(asdict, found)) for key, found in remarks.items()}, secrets)
+    data = survey(*plan_for(request_from(**choice)), with_prompts=prompt)
     if as_json:
         click.echo(json.dumps(data, indent=2))
     else:
-        encoding = sys.stdout.encoding or "utf-8"
         for indent, line in _lines(data):
-            text = " " * indent + one_line(line)
-            click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
-    sys.exit(3 if problems else 0)
+            click.echo(" " * indent + one_line(line))
+    sys.exit(3 if data["problems"] else 0)
 
 
 def _lines(data: Data) -> Iterator[tuple[int, str]]:
@@ -59,15 +45,27 @@ def _lines(data: Data) -> Iterator[tuple[int, str]]:
         for precondition in item["preconditions"]:
             yield 2, f"Precondition: {precondition}"
         for step in item["steps"]:
-            mark = " [needs a model]" if step["how"] == "model" else ""
-            texts = [step["action"], step["expected"] and f"Expected: {step['expected']}"]
-            first, *rest = [text for text in texts if text] or [""]
-            yield 2, f"{step['number']}. {first}{mark}"
-            yield from ((4 + len(str(step["number"])), text) for text in rest)
+            yield from _step(step)
     yield 0, ""
     for key, label in (("passed_over", "Passed over"), ("warnings", "Warning")):
         yield from ((0, f"{label}: {one['file']}: {one['message']}") for one in data[key])
     yield from ((0, f"Problem: {one['message']}") for one in data["problems"])
     tasks = sum(item["kind"] == "task" for item in data["items"])
-    hows = [step["how"] for item in data["items"] for step in item["steps"]]
-    yield 0, f"Tasks: {tasks}. Steps: {len(hows)}. Steps that need a model: {hows.count('model')}."
+    steps = [step for item in data["items"] for step in item["steps"]]
+    hows = [step["how"] for step in steps]
+    always = sum(step["always_needs_model"] for step in steps)
+    yield 0, f"Tasks: {tasks}. Steps: {len(steps)}. Recorded: {hows.count('replay')}."
+    yield 0, f"Steps that need a model: {hows.count('model')}, of which on every run: {always}."
+
+
+def _step(step: Data) -> Iterator[tuple[int, str]]:
+    mark = " [always needs a model]" if step["always_needs_model"] else _MARKS.get(step["how"], "")
+    texts = [step["action"], step["expected"] and f"Expected: {step['expected']}"]
+    first, *rest = [text for text in texts if text] or [""]
+    yield 2, f"{step['number']}. {first}{mark}"
+    yield from ((4 + len(str(step["number"])), text) for text in rest)
+    for request in step.get("prompts", ()):
+        for part, text in request.items():
+            yield 6, f"--- {part} ---"
+            yield from ((6, line) for line in text.split("\n"))
+        yield 6, "--- the screen's outline and screenshot follow ---"

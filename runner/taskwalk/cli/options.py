@@ -22,6 +22,20 @@ workspace_option = click.option(
     help="The folder that holds a folder for each run.",
 )
 
+_MODELS = (
+    click.option("--model", metavar="PROVIDER:NAME", help="The model for steps that need one."),
+    click.option(
+        "--engine",
+        metavar="auto|literal|model",
+        help="literal never calls a model; model sends it every step.",
+    ),
+    click.option(
+        "--cache-strategy",
+        metavar="auto|record|execute|none",
+        help="Replay else record, record again, replay only, or use no recordings.",
+    ),
+    click.option("--cache-dir", metavar="DIR", help="Where recordings are.  [default: recordings]"),
+)
 _CHOOSING = (
     click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]..."),
     click.option(
@@ -40,7 +54,7 @@ _CHOOSING = (
 
 
 def choosing_options(command: F) -> F:
-    for option in reversed(_CHOOSING):
+    for option in reversed(_CHOOSING + _MODELS):
         command = option(command)
     return command
 

@@ -42,7 +42,10 @@ def run(workspace: Path, output: Path | None, log_level: str, debug: bool, **cho
         raise UsageError(f"--output names a file to write, and {output} is a folder.")
     level = "DEBUG" if debug else log_level.upper()
     with ConsoleReport() as console:
-        result, folder = run_request(request_from(**choice), workspace, [console], level)
+        confirm = (
+            console.confirm if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
+        )
+        result, folder = run_request(request_from(**choice), workspace, [console], level, confirm)
         console.summarise(result, folder)
     if output:
         write_results(result, output)

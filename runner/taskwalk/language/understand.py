@@ -1,8 +1,9 @@
 """The rungs of the ladder that need no screen: a team's phrase, then a literal sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from taskwalk.errors import StepError
 from taskwalk.language.forms import Meaning
@@ -10,7 +11,7 @@ from taskwalk.language.grammar import parse
 from taskwalk.language.phrase import Phrase
 from taskwalk.language.phrasebook import spell_out
 from taskwalk.language.quotes import lex
-from taskwalk.ui.actions import Ensure, Instruction, WaitUntil
+from taskwalk.ui.actions import AskModel, Ensure, Judge, WaitUntil
 from taskwalk.ui.checks import Check
 
 DEEPEST_PHRASE = 16
@@ -20,24 +21,52 @@ _OPTIONAL = re.compile(
     r"^(?:[(\[]optional[)\]]:?|optional ?[:-]|optionally,?) | [(\[]optional[)\]]\.?$", re.IGNORECASE
 )
 _CHECKING = re.compile(r"^(?:verify|check|confirm|ensure|make sure|assert)(?: that)?:? ", re.I)
+# "Confirm deletion" and "Check the box" are actions.
+_CLAIMING = re.compile(
+    r"(?:verify|assert|validate|ensure|make sure)\b|(?:check|confirm) (?:that|if|whether)\b"
+    r"|(?:check|confirm) .*\b(?:is|are|shows?|contains?|has|have|appears?)\b",
+    re.IGNORECASE,
+)
+_CHECKS_TOO = re.compile(
+    r"\b(?:verify|assert|validate|ensure|make sure|check|confirm that|should)\b", re.I
+)
 
 
-class NotLiteral(StepError):
-    """A sentence that only a model could carry out or judge."""
+@dataclass(frozen=True)
+class Line:
+    """One sentence of a step, with phrases spelled out. Each climbs the ladder by itself."""
 
-    def __init__(self, sentence: str, is_claim: bool) -> None:
-        super().__init__(sentence)
-        self.sentence, self.is_claim = sentence, is_claim
+    text: str
+    is_claim: bool = False
+    meaning: Meaning | None = None
+    """None where it is not literal."""
+
+    @property
+    def checks(self) -> bool:
+        """Whether it expects something of the screen, alone or after an action."""
+        if self.meaning is None or isinstance(self.meaning[0], AskModel):
+            return self.is_claim or bool(_CHECKS_TOO.search(lex(self.text).skeleton))
+        return any(isinstance(one, Check | WaitUntil | Ensure | Judge) for one in self.meaning)
+
+    @property
+    def sentence(self) -> str:
+        """Without an "Ask the model:" in front."""
+        first = self.meaning[0] if self.meaning else None
+        return first.sentence if isinstance(first, AskModel) else self.text
+
+    @property
+    def ensures(self) -> bool:
+        return bool(re.match(r"(?:ensure|make sure)\b", self.text, re.IGNORECASE))
 
 
 @dataclass(frozen=True)
 class Optional:
-    """Instructions that are passed over, with a note, where they can't be done."""
+    """Lines that are passed over, with a note, where they can't be done."""
 
-    instructions: "Script"
+    lines: "Script"
 
 
-Script = tuple[Instruction | Optional, ...]
+Script = tuple[Line | Optional, ...]
 
 
 def without_optional_mark(sentence: str) -> tuple[str, bool]:
@@ -45,8 +74,13 @@ def without_optional_mark(sentence: str) -> tuple[str, bool]:
     return bare, bare != sentence.strip()
 
 
+def lines_of(script: Sequence[Line | Optional]) -> Iterator[Line]:
+    for one in script:
+        yield from lines_of(one.lines) if isinstance(one, Optional) else (one,)
+
+
 def checks_something(script: Script) -> bool:
-    return any(isinstance(one, Check | WaitUntil | Ensure) for one in script)
+    return any(isinstance(one, Line) and one.checks for one in script)
 
 
 @dataclass(frozen=True)
@@ -57,34 +91,27 @@ class Wording:
     names: Sequence[str] = ()
     """Of its test data and variables."""
 
-    def action(self, sentence: str) -> Script:
-        """Raises `NotLiteral`, or `StepError` for phrases that can't be spelled out."""
-        return self._read(sentence, False, ())
-
-    def expected(self, sentence: str) -> Script:
-        """It must claim something: an expected result that only acts would always pass."""
-        return self._read(sentence, True, ())
+    def step(self, action: str, expected: str = "") -> Script:
+        """Raises `StepError` for phrases that can't be spelled out."""
+        return _joined(self._read(action, False, ()) + self._read(expected, True, ()))
 
     def _read(self, text: str, is_claim: bool, using: tuple[Phrase, ...]) -> Script:
         lexed = lex(text)
         lines = [lexed.rewrite(line) for line in lexed.skeleton.split("\n")]
         if len(lines) == 1:
             return self._sentence(text.strip(), is_claim, using) if lexed.skeleton else ()
-        try:
-            return tuple(one for line in lines for one in self._sentence(line, is_claim, using))
-        except NotLiteral:
-            # A line may also be the wrapped end of the one before it.
-            if meaning := self._literal(" ".join(lines), is_claim):
-                return meaning
-            raise
+        script = tuple(one for line in lines for one in self._sentence(line, is_claim, using))
+        if all(line.meaning for line in lines_of(script)):
+            return script
+        # A line may be the wrapped end of the one before it, or depend on it: "If it is open:".
+        return (self._line(" ".join(lines), is_claim, text.strip()),)
 
     def _sentence(self, text: str, is_claim: bool, using: tuple[Phrase, ...]) -> Script:
-        claimed = _CHECKING.sub("", text)
-        for wording in dict.fromkeys([text, claimed]):
+        for wording in dict.fromkeys([text, _CHECKING.sub("", text)]):
             if found := spell_out(wording, self.phrases):
                 # A phrase may wrap the literal sentence that it is named after.
-                if found[0] in using and (meaning := self._literal(text, is_claim)):
-                    return meaning
+                if found[0] in using and (line := self._line(text, is_claim, text)).meaning:
+                    return (line,)
                 script = self._phrase(*found, using)
                 if checks_something(script) or not (is_claim or wording != text):
                     return script
@@ -92,16 +119,20 @@ class Wording:
                     f'The phrase "{found[0].wording}" in {found[0].source} is used as an expected '
                     "result, but it checks nothing. Add a check to it."
                 )
-        if meaning := self._literal(text, is_claim):
-            return meaning
-        raise NotLiteral(text, is_claim or claimed != text)
+        return (self._line(text, is_claim, text),)
 
-    def _literal(self, text: str, is_claim: bool) -> Meaning | None:
+    def _line(self, text: str, is_claim: bool, written: str) -> Line:
         meaning = parse(text, self.names)
-        if meaning is None or not is_claim:
-            return meaning
-        claims = tuple(one.check if isinstance(one, Ensure) else one for one in meaning)
-        return claims if all(isinstance(one, Check | WaitUntil) for one in claims) else None
+        if meaning and is_claim:
+            # An expected result that only acts would always pass.
+            meaning = tuple(one.check if isinstance(one, Ensure) else one for one in meaning)
+            if not all(isinstance(one, Check | WaitUntil | Judge | AskModel) for one in meaning):
+                meaning = None
+        if meaning and not isinstance(meaning[0], AskModel):
+            only_claims = all(isinstance(one, Check | Ensure | Judge) for one in meaning)
+            return Line(written, is_claim or only_claims, meaning)
+        asked = meaning[0].sentence if meaning and isinstance(meaning[0], AskModel) else text
+        return Line(written, is_claim or bool(_CLAIMING.match(asked)), meaning)
 
     def _phrase(self, phrase: Phrase, filled: Phrase, using: tuple[Phrase, ...]) -> Script:
         using = (*using, phrase)
@@ -113,12 +144,12 @@ class Wording:
                 f'The phrase "{using[0].wording}" uses phrases more than {DEEPEST_PHRASE} deep, '
                 "which is the limit."
             )
-        script: list[Instruction | Optional] = []
+        script: list[Line | Optional] = []
         for action, expected in filled.steps:
             action, optional = without_optional_mark(action)
             step = self._read(action, False, using) + self._read(expected, True, using)
             script += [Optional(step)] if optional else step
-            if _length(script) > LONGEST_MEANING:
+            if sum(1 for _ in lines_of(script)) > LONGEST_MEANING:
                 raise StepError(
                     f'The phrase "{using[0].wording}" comes to more than {LONGEST_MEANING:,} '
                     "steps, which is the limit."
@@ -126,5 +157,19 @@ class Wording:
         return tuple(script)
 
 
-def _length(script: Sequence[Instruction | Optional]) -> int:
-    return sum(_length(one.instructions) if isinstance(one, Optional) else 1 for one in script)
+def _joined(script: Script) -> Script:
+    """Checks in a row are watched together, so that waiting for one doesn't miss another."""
+
+    def only_checks(one: Line | Optional) -> bool:
+        meaning = one.meaning if isinstance(one, Line) else None
+        return meaning is not None and all(isinstance(part, Check) for part in meaning)
+
+    joined: list[Line | Optional] = []
+    for are_checks, group in groupby(script, only_checks):
+        if not are_checks:
+            joined += group
+            continue
+        lines = list(lines_of(list(group)))
+        meaning = tuple(check for line in lines for check in line.meaning or ())
+        joined.append(Line("\n".join(line.text for line in lines), True, meaning))
+    return tuple(joined)

@@ -16,6 +16,7 @@ from rich.progress import (
     TextColumn,
     TimeElapsedColumn,
 )
+from rich.prompt import Confirm
 from rich.table import Column
 from rich.text import Text
 
@@ -78,6 +79,18 @@ class ConsoleReport:
                     self._finish(item)
                 case RunFinished():
                     self._stop()
+
+    def confirm(self, question: str) -> bool:
+        """Asks the person at the terminal, with the live display out of the way."""
+        if self._progress:
+            self._progress.stop()
+        try:
+            return Confirm.ask(Text(one_line(question)), console=self._console, default=False)
+        except EOFError:
+            return False
+        finally:
+            if self._progress:
+                self._progress.start()
 
     def summarise(self, result: RunResult, folder: Path) -> None:
         self._stop()

@@ -1,22 +1,20 @@
-"""Runs the preconditions and steps of one task, setup or teardown, on a screen that it is given."""
+"""Runs the preconditions and steps of one task, setup or teardown."""
 
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from taskwalk.agent.tools import Toolbox
-from taskwalk.errors import TaskwalkError
+from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.plan.model import Task
-from taskwalk.results.events import ENDED_FIRST, Listener, StepFinished, StepStarted
-from taskwalk.results.model import ItemResult, Outcome, StepResult
-from taskwalk.running.ladder import Ladder
-from taskwalk.running.script import Performer
-from taskwalk.running.stages import Stage, Stages, Start, go_to_start
-from taskwalk.running.stopping import Interrupted, Stop
+from taskwalk.results.events import ENDED_FIRST, Said, StepFinished, StepStarted
+from taskwalk.results.model import ItemResult, Outcome, StepResult, Usage
+from taskwalk.running.means import Means
+from taskwalk.running.stages import Stage, Start, go_to_start
+from taskwalk.running.step import Stepper
+from taskwalk.running.stopping import Interrupted
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -28,23 +26,13 @@ _TRY_CHAIN = (
 )
 
 
-@dataclass(frozen=True)
-class Means:
-    """What every item of a run is run with."""
-
-    stages: Stages
-    tools: Toolbox
-    stop: Stop
-    emit: Listener
-    folder: Path
-
-
 class ItemRun:
     def __init__(self, task: Task, planned: ItemResult, means: Means) -> None:
         self._task, self._planned, self._means = task, planned, means
         self._preconditions, self._steps = list(planned.preconditions), list(planned.steps)
         self._ending: tuple[Outcome, str] | None = None
-        self._ladder: Ladder | None = None
+        self._stepper: Stepper | None = None
+        self._files: list[Path] = []
         self._started_apart = False
         self.stage: Stage | None = None
 
@@ -53,57 +41,89 @@ class ItemRun:
         began, self.stage = time.monotonic(), stage
         picture = None
         try:
-            self._guarded(lambda: self._open(start))
-            if self._ladder:
-                self._run_steps(self._ladder)
-                picture = self._guarded(self._ladder.last_picture)
+            self._guarded(partial(self._open, start))
+            if self._stepper:
+                self._run_preconditions(self._stepper)
+                self._run_steps(self._stepper)
+                self._close(self._stepper)
+                picture = self._guarded(self._stepper.last_picture)
         except Interrupted:
             self._end("not_run", ENDED_FIRST)
         outcome, reason = self._ending or ("passed", "")
+        stepper = self._stepper
         return self._planned.model_copy(
             update={
                 "outcome": outcome,
                 "reason": reason,
-                "verified": bool(self._ladder and self._ladder.verified),
+                "verified": bool(stepper and stepper.verified),
                 "seconds": round(time.monotonic() - began, 3),
                 "preconditions": tuple(self._preconditions),
                 "steps": tuple(self._steps),
-                "findings": tuple(self._ladder.performer.findings) if self._ladder else (),
+                "findings": tuple(stepper.performer.findings) if stepper else (),
+                "files": tuple(
+                    one.relative_to(self._means.folder).as_posix() for one in self._files
+                ),
+                "usage": stepper.agent.usage if stepper else Usage(),
                 "screenshot": picture,
             }
         )
 
     def _open(self, start: Start) -> None:
-        stages = self._means.stages
-        self.stage = self.stage or stages.clean(self._task, start)
-        actor = stages.actor(self._task, start, self.stage)
-        folder = self._means.folder / Path(self._planned.report).parent
-        self._ladder = Ladder(Performer(actor, self._means.tools, self.stage.remembered), folder)
+        means = self._means
+        self.stage = self.stage or means.stages.clean(self._task, start)
+        actor = means.stages.actor(self._task, start, self.stage)
+        folder = means.folder / Path(self._planned.report).parent
+        self._stepper = means.stepper(actor, self.stage.remembered, folder, self._files)
         self._started_apart = go_to_start(actor, start, self.stage)
 
-    def _run_steps(self, ladder: Ladder) -> None:
-        task = self._task
+    def _run_preconditions(self, stepper: Stepper) -> None:
         for place, planned in enumerate(self._preconditions):
-            if self._goes_on():
-                result = self._guarded(partial(ladder.precondition, planned)) or planned
-                self._preconditions[place] = result
-                if result.outcome in ("failed", "error"):
-                    said = f"The precondition “{planned.expected}” was not met"
-                    self._end("blocked", f"{said}: {_lower(result.reason)}", hint=True)
+            if not self._goes_on():
+                return
+            result = self._guarded(partial(stepper.precondition, planned)) or planned
+            self._preconditions[place] = result
+            if result.outcome in ("failed", "error"):
+                said = f"The precondition “{planned.expected}” was not met"
+                self._end("blocked", f"{said}: {_lower(result.reason)}", hint=True)
+        # What lies below such a setup would run without what it stands for.
+        only_assumed = not self._steps and all(p.outcome == "skipped" for p in self._preconditions)
+        if self._task.kind == "setup" and only_assumed:
+            self._end("error", "Nothing in this setup could be carried out or checked.")
+
+    def _run_steps(self, stepper: Stepper) -> None:
+        task = self._task
         for place, step in enumerate(task.steps):
             if not self._goes_on():
                 return
             planned = self._steps[place]
             self._means.emit(StepStarted(id=task.id, number=planned.number))
-            running = partial(ladder.run, step, planned, is_last=place == len(task.steps) - 1)
-            result = self._guarded(running) or _broken(planned)
-            self._steps[place] = result.model_copy(update={"reason": _upper(result.reason)})
-            self._means.emit(StepFinished(id=task.id, step=self._steps[place]))
+            result = self._guarded(partial(stepper.run, step, planned, task.steps[place + 1 :]))
+            result = result or planned.model_copy(
+                update={"outcome": "error", "reason": _UNEXPECTED}
+            )
+            self._finish_step(result)
             if result.outcome in ("failed", "error"):
                 on_screen = result.outcome == "failed" or result.how != planned.how
-                self._end(
-                    result.outcome, f"Step {result.number}: {_lower(result.reason)}", on_screen
-                )
+                self._end(result.outcome, _about(result), on_screen)
+
+    def _finish_step(self, result: StepResult) -> None:
+        result = result.model_copy(update={"reason": _upper(result.reason)})
+        self._steps[result.number - 1] = result
+        self._means.emit(StepFinished(id=self._task.id, step=result))
+
+    def _close(self, stepper: Stepper) -> None:
+        # A control is healed only if a later check is true.
+        if stepper.unconfirmed:
+            number, reason = stepper.unconfirmed
+            failed = {"outcome": "failed", "how": "model", "reason": reason}
+            self._finish_step(self._steps[number - 1].model_copy(update=failed))
+            after = " Another control was tried in its place, but no later check bore that out."
+            self._ending = "failed", _about(self._steps[number - 1]) + after
+        if self._ending is None:
+            try:
+                stepper.notebook.save()
+            except StepError as error:
+                self._means.emit(Said(id=self._task.id, text=str(error)))
 
     def _goes_on(self) -> bool:
         return self._ending is None or self._task.kind == "teardown"
@@ -125,22 +145,24 @@ class ItemRun:
 
     def _end(self, outcome: Outcome, reason: str, hint: bool = False) -> None:
         """The first thing that goes wrong decides the outcome."""
-        advice = (
-            _TRY_CHAIN if hint and self._started_apart and self._task.kind != "teardown" else ""
-        )
-        self._ending = self._ending or (outcome, reason + advice)
+        points_to_chain = hint and self._started_apart and self._task.kind != "teardown"
+        self._ending = self._ending or (outcome, reason + _TRY_CHAIN * points_to_chain)
 
 
-def _broken(planned: StepResult) -> StepResult:
-    return planned.model_copy(update={"outcome": "error", "reason": _UNEXPECTED})
+def _about(step: StepResult) -> str:
+    return f"Step {step.number}: {_lower(step.reason)}"
 
 
 def _upper(text: str) -> str:
-    return (
-        text if text.startswith(("http", "taskwalk", "helpers/")) else text[:1].upper() + text[1:]
-    )
+    """Leaves an address, a path and the product's name as they are."""
+    first = text.partition(" ")[0]
+    return text[:1].upper() + text[1:] if first.isalpha() and first != "taskwalk" else text
 
 
 def _lower(text: str) -> str:
     first = text.partition(" ")[0]
-    return text[:1].lower() + text[1:] if first.istitle() else text
+    return (
+        text[:1].lower() + text[1:]
+        if first in ("The", "A", "This", "Expected", "Nothing")
+        else text
+    )

@@ -7,7 +7,8 @@ from taskwalk.errors import StepError
 from taskwalk.plan.model import Folder, Plan, Task
 from taskwalk.results.events import ENDED_FIRST, ItemFinished, ItemStarted
 from taskwalk.results.model import ItemResult, Outcome
-from taskwalk.running.item import ItemRun, Means
+from taskwalk.running.item import ItemRun
+from taskwalk.running.means import Means
 from taskwalk.running.stages import Stage, Start, after_setup
 
 
@@ -66,8 +67,10 @@ class Lifecycle:
         if self._means.stop.signals:
             return "not_run", ENDED_FIRST
         items = list(folder.items())
-        if not any(task.problem or (task.kind == "task" and not task.skip) for task in items):
-            return "skipped", "Every task below it is skipped."
+        if not any(task.kind == "task" and not (task.skip or task.problem) for task in items):
+            if any(task.problem and task.kind != "task" for task in items):
+                return "blocked", "A file that it depends on could not be read."
+            return "skipped", "No task below it is to be run."
         chain = folder.setups[0].chain if folder.setups else None
         return ("blocked", self._broken[chain]) if chain in self._broken else None
 
@@ -97,6 +100,8 @@ class Lifecycle:
         if result.outcome in ("failed", "error", "blocked"):
             what = f"The setup {setup.id}" if _is_setup_file(setup) else setup.id
             blocked = f"{what} {'could not be read' if setup.problem else 'did not pass'}."
+            if setup.chain:
+                self._broken[setup.chain] = blocked
         return _Scope(start, blocked, own if stage else scope.own_screen)
 
     def _task(self, task: Task, scope: _Scope) -> None:

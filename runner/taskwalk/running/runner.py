@@ -4,9 +4,12 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from taskwalk.agent.tools import Toolbox
+from taskwalk.agent.models import Models
+from taskwalk.agent.prompts import Prompts
+from taskwalk.agent.toolbox import ProjectTools
 from taskwalk.plan.model import Plan
 from taskwalk.results.events import (
     Event,
@@ -18,42 +21,55 @@ from taskwalk.results.events import (
     add_up,
 )
 from taskwalk.results.model import RunInfo, RunResult
-from taskwalk.running.item import Means
 from taskwalk.running.lifecycle import Lifecycle
+from taskwalk.running.means import Means
+from taskwalk.running.model_guards import Confirm
 from taskwalk.running.preview import preview
 from taskwalk.running.stages import Stages
 from taskwalk.running.stopping import Aborted, Stop
 from taskwalk.running.telling import presentable
+from taskwalk.running.values import built_in
 from taskwalk.screens import new_driver
 from taskwalk.secrets import Secrets
 
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Project:
+    """What a run takes from the place where it was started."""
+
+    folder: Path
+    secrets: Secrets
+    models: Models
+
+
 def run_plan(
     plan: Plan,
+    project: Project,
     info: RunInfo,
     listeners: Sequence[Listener],
     *,
-    project: Path,
     folder: Path,
-    secrets: Secrets,
     stop: Stop,
+    confirm: Confirm | None,
 ) -> RunResult:
     began = time.monotonic()
     events: list[Event] = []
 
     def emit(event: Event) -> None:
-        event = presentable(event, secrets)
+        event = presentable(event, project.secrets)
         events.append(event)
         _log(event)
         for listener in listeners:
             listener(event)
 
-    items = preview(plan)[0]
+    items = preview(plan, project.folder, project.secrets).items
     emit(RunStarted(run=info, items=tuple(items)))
-    stages = Stages(new_driver, project, secrets)
-    means = Means(stages, Toolbox(project), stop, emit, folder)
+    stages = Stages(new_driver, project.folder, project.secrets)
+    values = built_in(info.started)
+    tools, prompts = ProjectTools(project.folder), Prompts(project.folder)
+    means = Means(stages, tools, project.models, prompts, values, stop, emit, confirm, folder)
     try:
         with suppress(Aborted):
             Lifecycle(plan, {item.id: item for item in items}, means).run()

@@ -1,183 +1,183 @@
 """Carries out literal instructions, one after another, and keeps what they showed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from taskwalk.agent.tools import Toolbox
+from taskwalk.agent.toolbox import Toolbox
 from taskwalk.errors import StepError
 from taskwalk.language import variables
 from taskwalk.language.printer import sentence
-from taskwalk.language.understand import Optional, Script
 from taskwalk.results.model import Finding
 from taskwalk.running.act import Actor, BeforeDelivery
 from taskwalk.running.addresses import rewritten
 from taskwalk.running.failures import StepFailed, Undecided, Unusable
+from taskwalk.running.values import Values
 from taskwalk.running.watch import out_of_reach
 from taskwalk.ui import actions as a
-from taskwalk.ui.checks import Address, Check, State, Value
+from taskwalk.ui.checks import Address, Check, Quantity, State, Value
 from taskwalk.ui.judge import judge
 from taskwalk.ui.read import Reading, read
-from taskwalk.ui.snapshot import FIELDS, Node
+from taskwalk.ui.rows import Unsettled, quantity
+from taskwalk.ui.snapshot import FIELDS, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.verdict import Verdict, not_there
 
 _LONGEST_WAIT = 3600
+
+Literal = a.Action | Check
 
 
 @dataclass
 class Trace:
     """What one step has done and seen so far."""
 
+    done: list[Literal] = field(default_factory=list)
+    """As written, with their variables."""
     did: list[str] = field(default_factory=list)
     observed: list[str] = field(default_factory=list)
     outline: tuple[Node, ...] = ()
-    acted: bool = False
-    judged: bool = False
+    actions: int = 0
+    checks: int = 0
+    """How many have reached the screen, and how many have been judged."""
 
 
 @dataclass
 class Performer:
     actor: Actor
     tools: Toolbox
-    remembered: dict[str, str]
-    findings: list[Finding] = field(default_factory=list)
-
-    def expand(self, text: str) -> str:
-        task = self.actor.task
-        known = variables.merge(task.settings.vars, task.data, self.remembered)
-        return variables.expand(text, known, self.actor.secrets.get)
+    values: Values
+    findings: list[Finding]
+    trace: Trace = field(default_factory=Trace)
+    typed: list[str] = field(default_factory=list)
+    """What the task has typed or chosen so far."""
 
     def perform(
         self,
-        script: Script,
-        trace: Trace,
+        instructions: Sequence[Literal],
         *,
-        may_remedy: bool,
+        may_remedy: bool = False,
         before_last: BeforeDelivery | None = None,
     ) -> None:
         """`may_remedy` lets an "ensure" make its claim true."""
-        steps = [
-            one.check if isinstance(one, a.Ensure) and not may_remedy else one for one in script
-        ]
+        steps = [i.check if isinstance(i, a.Ensure) and not may_remedy else i for i in instructions]
         # Checks in a row are watched together, so that waiting for one doesn't miss another.
         for are_checks, group in groupby(steps, lambda one: isinstance(one, Check)):
             ones = list(group)
             if are_checks:
-                self._check([one for one in ones if isinstance(one, Check)], trace)
-                continue
+                self.check([one for one in ones if isinstance(one, Check)])
+                self.trace.done += ones
             for one in ones:
-                if isinstance(one, Optional):
-                    self._if_possible(one.instructions, trace, may_remedy)
-                elif not isinstance(one, Check):
-                    hook = before_last if one is steps[-1] else None
-                    self._do(variables.fill(one, self.expand), trace, hook, one)
+                if not isinstance(one, Check):
+                    self._do(one, before_last if one is steps[-1] else None)
+                    self.trace.done.append(one)
 
-    def _if_possible(self, script: Script, trace: Trace, may_remedy: bool) -> None:
-        part = Trace(trace.did, trace.observed)
-        try:
-            self.perform(script, part, may_remedy=may_remedy)
-        except (StepFailed, Undecided) as problem:
-            if not could_not_be_done(problem, part):
-                raise
-            self.actor.notes.append(f"An optional part was passed over: {problem}.")
-        else:
-            trace.acted, trace.judged = trace.acted or part.acted, trace.judged or part.judged
-
-    def _do(
-        self, action: a.Action, trace: Trace, hook: BeforeDelivery | None, written: a.Action
-    ) -> None:
-        watch, patience = self.actor.watch, self.actor.patience
+    def _do(self, written: a.Action, hook: BeforeDelivery | None = None) -> None:
+        watch, patience, trace = self.actor.watch, self.actor.patience, self.trace
         match written:
             case a.WaitUntil(check):
-                return self._check([check], trace, waiting=True)
+                self.check([check], waiting=True)
+                watch.forget()
+                return
             case a.Ensure(check):
-                return self._ensure(check, trace)
-        match action:
+                self._ensure(check)
+                return
+        match action := variables.fill(written, self.values.expand):
             case a.Wait(seconds):
                 watch.wait(_seconds(seconds))
             case a.WaitForPage() | a.TakeScreenshot():
-                snapshot = watch.settle(patience)
-                if error := out_of_reach(snapshot, patience):
+                if error := out_of_reach(watch.settle(patience), patience):
                     raise error
-            case a.Remember(target, name):
-                self.remembered[name] = variables.escape(self._read(target, trace).value)
+                watch.reported += ("screenshot",) if action == a.TakeScreenshot() else ()
+            case a.Remember(what, name):
+                self.values.remembered[name] = variables.escape(self._read(what).value)
             case a.Report(target):
                 name = target.words or str(target)
-                self.findings.append(Finding(name=name, value=self._read(target, trace).value))
+                self.findings.append(Finding(name=name, value=self._read(target).value))
+                watch.reported += (name,)
             case a.UseTool(name, arguments):
-                watch.settle(patience)
-                if said := self.tools.use(name, arguments):
+                before = watch.settle(patience)
+                if said := self.tools.use(name, arguments).text:
                     self.actor.notes.append(f"The tool answered: {said}")
-                watch.acted(watch.latest or watch.look())
+                watch.acted(before)
             case _:
                 assert isinstance(action, a.ScreenAction)
                 trace.outline = self.actor.act(action, hook)
-                trace.acted = True
+                trace.actions += 1
+                self.typed += [action.text] if isinstance(action, a.Type) else []
+                self.typed += [action.option] if isinstance(action, a.Select) else []
         trace.did.append(sentence(action))
-        return None
 
-    def _filled(self, check: Check) -> Check:
-        check = variables.fill(check, self.expand)
+    def filled(self, check: Check) -> Check:
+        check = variables.fill(check, self.values.expand)
         if isinstance(check, Address):
-            return replace(
-                check, value=rewritten(check.value, self.actor.task.settings.rewrite_urls)
-            )
+            rewrites = self.actor.task.settings.rewrite_urls
+            check = replace(check, value=rewritten(check.value, rewrites))
+        _refuse_empty(check)
         return check
 
-    def _check(self, written: Iterable[Check], trace: Trace, *, waiting: bool = False) -> None:
-        checks = [self._filled(check) for check in written]
-        for check in checks:
-            _refuse_empty(check)
+    def check(self, written: Sequence[Check], *, waiting: bool = False) -> list[Verdict]:
+        if not written:
+            return []
+        checks, trace = [self.filled(check) for check in written], self.trace
         try:
             verdicts = self.actor.watch.expect(
                 checks, self.actor.patience, waiting=waiting, unblock=self.actor.dismiss
             )
         except StepFailed:
-            trace.judged = True
+            trace.checks += 1
             raise
-        trace.judged = True
+        trace.checks += 1
         trace.did += map(sentence, checks)
         trace.observed += (verdict.observed for verdict in verdicts)
         trace.outline = (*(node for one in verdicts for node in one.nodes), *trace.outline)
+        return verdicts
 
-    def _ensure(self, written: Check, trace: Trace) -> None:
-        check = self._filled(written)
+    def holds_now(self, checks: Sequence[Check]) -> bool:
         snapshot = self.actor.watch.settle(self.actor.patience)
-        verdict = judge(check, snapshot)
-        if not verdict.holds and (remedy := _remedy(check, verdict)):
-            self._do(remedy, trace, None, remedy)
-        self._check([written], trace)
+        return all(judge(self.filled(check), snapshot).holds for check in checks)
 
-    def _read(self, target: Target, trace: Trace) -> Reading:
+    def _ensure(self, written: Check) -> None:
+        verdict = judge(self.filled(written), self.actor.watch.settle(self.actor.patience))
+        if not verdict.holds and (remedy := _remedy(written, verdict)):
+            self._do(remedy)
+        self.check([written])
+
+    def _read(self, what: Quantity) -> Reading:
         """Waits for quiet first: a value that is about to change is not the one to keep."""
         watch, patience = self.actor.watch, self.actor.patience
         snapshot = watch.settle(patience)
         deadline = watch.clock.now() + patience.timeout
         while True:
-            found, readings = read(target, snapshot)
-            values = list(dict.fromkeys(reading.value for reading in readings))
             late = watch.clock.now() >= deadline
-            if len(values) == 1 and (late or (values[0] and watch.is_quiet(patience))):
-                trace.observed.append(readings[0].observed)
-                trace.outline = (readings[0].node,)
-                if "masked" in readings[0].node.states:
-                    self.actor.secrets.add(values)
-                return readings[0]
-            if late and values:
-                shown = ", ".join(f'"{reading.observed}"' for reading in readings[:4])
-                raise Undecided(Verdict(None, why=f"several things fit {target}: {shown}"))
-            if late:
-                verdict = not_there(found.missing or target)
-                problem: Callable[[Verdict], Exception] = Undecided if verdict.unnamed else Unusable
-                raise out_of_reach(snapshot, patience) or problem(verdict)
+            try:
+                reading = _one_reading(what, snapshot)
+            except Unsettled as unsettled:
+                if late:
+                    problem = Undecided if unsettled.verdict.holds is None else Unusable
+                    raise out_of_reach(snapshot, patience) or problem(unsettled.verdict) from None
+            else:
+                if late or (reading.value and watch.is_quiet(patience)):
+                    break
             snapshot = watch.look_again()
+        self.trace.observed.append(reading.observed)
+        self.trace.outline = (reading.node,)
+        if "masked" in reading.node.states:
+            self.actor.secrets.add([reading.value])
+        return reading
 
 
-def could_not_be_done(problem: Exception, trace: Trace) -> bool:
-    """Whether an optional step is skipped. Once it has acted, a false result is a failure."""
-    unnamed = isinstance(problem, Undecided) and problem.verdict.unnamed
-    return (unnamed or isinstance(problem, StepFailed)) and not trace.acted
+def _one_reading(what: Quantity, snapshot: Snapshot) -> Reading:
+    if not isinstance(what, Target):
+        number, observed, node = quantity(what, snapshot)
+        return Reading(node, f"{number:f}", observed)
+    found, readings = read(what, snapshot)
+    if not readings:
+        raise Unsettled(not_there(found.missing or what))
+    if len({reading.value for reading in readings}) > 1:
+        shown = ", ".join(f'"{reading.observed}"' for reading in readings[:4])
+        raise Unsettled(Verdict(None, why=f"several things fit {what}: {shown}"))
+    return readings[0]
 
 
 def _remedy(check: Check, verdict: Verdict) -> a.ScreenAction | None:

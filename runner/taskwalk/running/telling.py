@@ -7,15 +7,16 @@ from typing import Any, TypeVar, cast
 from pydantic import BaseModel
 
 from taskwalk.plan.model import Plan
+from taskwalk.running.values import texts_of
 from taskwalk.secrets import Secrets
 
 T = TypeVar("T")
 
 # These are taskwalk's own words and paths. A short secret must not rewrite them.
 _OWN = frozenset(
-    {"event", "id", "kind", "outcome", "how", "report", "screenshot", "started", "version"}
+    {"event", "id", "kind", "outcome", "how", "report", "screenshot", "files", "started", "version"}
 )
-_LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000}
+_LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000, "account": 600}
 
 
 def secrets_of(plan: Plan, secrets: Secrets) -> Secrets:
@@ -26,9 +27,7 @@ def secrets_of(plan: Plan, secrets: Secrets) -> Secrets:
 
 def _texts(plan: Plan) -> Iterator[str]:
     for task in plan.items():
-        yield from (text for step in task.steps for text in (step.action, step.expected))
-        yield from (*task.preconditions, *task.data.values(), *task.settings.vars.values())
-        yield from (*task.settings.mask, *task.rules, task.settings.url or "")
+        yield from (*texts_of(task), *task.settings.mask, task.settings.url or "")
     for phrases in {id(task.phrases): task.phrases for task in plan.items()}.values():
         yield from (text for phrase in phrases for step in phrase.steps for text in step)
 

@@ -43,7 +43,7 @@ class Watch:
         self._looked_at = 0.0
         self._idle_since: float | None = None
         self._unjudged: deque[Snapshot] = deque(maxlen=_MOST_KEPT)
-        """Since the last action, wait or step with a check. A toast may have come and gone in these."""
+        """Since the last action, wait or step with a check. A toast may be in these alone."""
         self._confirmed: list[Check] = []
 
     def look(self) -> Snapshot:

@@ -1,0 +1,76 @@
+"""What every item of a run is run with, and the parts that are put together for each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from taskwalk.agent.models import Models
+from taskwalk.agent.prompts import Prompts
+from taskwalk.agent.talk import Agent
+from taskwalk.agent.toolbox import Desk, ProjectTools, Toolbox
+from taskwalk.results.events import Listener, Said
+from taskwalk.results.model import Finding
+from taskwalk.running.act import Actor
+from taskwalk.running.body import GuardedBody
+from taskwalk.running.capture import capture
+from taskwalk.running.model_guards import Confirm
+from taskwalk.running.notebook import Notebook
+from taskwalk.running.rungs import forbids_model
+from taskwalk.running.script import Performer
+from taskwalk.running.stages import Stages
+from taskwalk.running.step import Stepper
+from taskwalk.running.stopping import Stop
+from taskwalk.running.values import Values
+
+
+@dataclass(frozen=True)
+class Means:
+    stages: Stages
+    tools: ProjectTools
+    models: Models
+    prompts: Prompts
+    built_in: Mapping[str, str]
+    stop: Stop
+    emit: Listener
+    confirm: Confirm | None
+    folder: Path
+
+    def stepper(
+        self, actor: Actor, remembered: dict[str, str], folder: Path, files: list[Path]
+    ) -> Stepper:
+        task, findings, warned = actor.task, list[Finding](), set[str]()
+        values = Values(task, actor.secrets, self.built_in, remembered)
+
+        def say(text: str) -> None:
+            self.emit(Said(id=task.id, text=text))
+
+        def warn(text: str) -> None:
+            if text not in warned:
+                warned.add(text)
+                say(text)
+
+        def note(name: str, value: str) -> None:
+            findings.append(Finding(name=name, value=value))
+            actor.watch.reported += (name,)
+
+        desk = Desk(
+            task.file.parent,
+            folder,
+            lambda: capture(actor.watch, actor.secrets),
+            actor.secrets.mask,
+            say,
+            note,
+            files,
+        )
+        performer = Performer(actor, Toolbox(self.tools, desk), values, findings)
+        confirm = self.confirm
+        body = GuardedBody(performer, confirm and (lambda text: confirm(actor.secrets.mask(text))))
+        can_record = not (forbids_model(task.settings) or self.models.why_not(task.settings))
+        return Stepper(
+            performer,
+            Agent(self.models, self.prompts, task.settings, task.rules, body),
+            body,
+            Notebook(task, actor.project, values.veil, can_record=can_record),
+            folder,
+            warn,
+        )

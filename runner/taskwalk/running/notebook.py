@@ -1,0 +1,117 @@
+"""One task's recording: what may be replayed in this run, and what this run adds to it."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from taskwalk.language.understand import Line
+from taskwalk.plan.model import Step, Task
+from taskwalk.recordings import store
+from taskwalk.recordings.model import Entry, Key, Part, Recording
+
+
+@dataclass
+class Page:
+    """One step's entry."""
+
+    entry: Entry
+    recorded: list[Part]
+    is_outdated: bool = False
+    """It was recorded under other rules."""
+    kept: list[Part] = field(default_factory=list)
+    healed: dict[int, Part | None] = field(default_factory=dict)
+    """By place in `kept`: the part that a healed one would replace."""
+    veil: Callable[[str], str] = str
+
+    def take(self, line: Line) -> Part | None:
+        text = self.veil(line.text)
+        part = next(
+            (p for p in self.recorded if (p.sentence, p.claim) == (text, line.is_claim)), None
+        )
+        if part:
+            self.recorded.remove(part)
+        return part
+
+    def blank(self, line: Line) -> Part:
+        return Part(sentence=self.veil(line.text), claim=line.is_claim)
+
+    def keep(self, part: Part) -> int:
+        self.kept.append(part)
+        return len(self.kept) - 1
+
+    def keep_healed(self, part: Part, old: Part | None) -> int:
+        self.healed[len(self.kept)] = old
+        return self.keep(part)
+
+
+class Notebook:
+    def __init__(
+        self, task: Task, project: Path, veil: Callable[[str], str], *, can_record: bool
+    ) -> None:
+        """Raises `StepError` where the recording can't be read."""
+        settings = task.settings
+        self._task, self._veil, self._can_record = task, veil, can_record
+        home = next(
+            (one for one in (project / "tasks", project) if task.file.is_relative_to(one)),
+            task.root.parent,
+        )
+        case = (task.metadata.get("id") or task.title) if task.case else ""
+        # Two cases may share an id, and the plan has told them apart.
+        case = task.case if task.case.startswith(case) else case
+        self.path = store.path_for(
+            project / settings.cache_dir, task.file.relative_to(home).as_posix(), veil(case)
+        )
+        self._is_used = settings.cache_strategy != "none" and settings.engine != "model"
+        recording = store.load(self.path) if self._is_used else None
+        self._old = {entry.key: entry for entry in (recording.steps if recording else ())}
+        self._seen: Counter[tuple[str, str]] = Counter()
+        self._pages: list[Page] = []
+        self._data = _digest({name: veil(value) for name, value in sorted(task.data.items())})
+        self._rules = _digest([" ".join(veil(text).split()) for text in task.rules])
+
+    def page(self, step: Step) -> Page:
+        texts = self._veil(step.action), self._veil(step.expected)
+        self._seen[texts] += 1
+        entry = Entry(
+            platform=self._task.settings.platform,
+            action=texts[0],
+            expected=texts[1],
+            occurrence=self._seen[texts],
+            data=self._data,
+            rules=self._rules,
+            parts=(),
+        )
+        old = self._old.get(entry.key)
+        is_outdated = old is not None and old.rules != self._rules
+        again = self._task.settings.cache_strategy == "record" or (is_outdated and self._can_record)
+        page = Page(
+            entry,
+            [] if again or not old else list(old.parts),
+            is_outdated and not again,
+            veil=self._veil,
+        )
+        self._pages.append(page)
+        return page
+
+    def save(self) -> None:
+        """Only for a task that passed. A run that asked no model has nothing new to say."""
+        if not (self._is_used and self._can_record):
+            return
+        platform = self._task.settings.platform
+        entries: dict[Key, Entry] = {k: e for k, e in self._old.items() if e.platform != platform}
+        healed = []
+        for page in self._pages:
+            standing = (page.healed.get(place, part) for place, part in enumerate(page.kept))
+            if parts := tuple(filter(None, standing)):
+                entries[page.entry.key] = page.entry.model_copy(update={"parts": parts})
+            if page.healed:
+                healed.append(page.entry.model_copy(update={"parts": tuple(page.kept)}))
+        store.save(self.path, Recording(task=self._task.id, steps=tuple(entries.values())))
+        store.propose(self.path, healed, self._task.id)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12] if value else ""

@@ -1,0 +1,153 @@
+"""The recordings' rung, and what follows when the app has changed since."""
+
+import re
+from collections.abc import Sequence
+
+from taskwalk.errors import StepError
+from taskwalk.language.grammar import parse
+from taskwalk.language.printer import sentence
+from taskwalk.language.understand import Line
+from taskwalk.recordings.model import Part
+from taskwalk.running import asking
+from taskwalk.running.failures import StepFailed, Undecided, Unusable
+from taskwalk.running.healing import heal
+from taskwalk.running.rungs import Assumed, Climb
+from taskwalk.running.script import Literal
+from taskwalk.ui import actions as a
+from taskwalk.ui.checks import Check, Present
+from taskwalk.ui.target import CONTAINER_KINDS, Target
+from taskwalk.ui.text import contains
+from taskwalk.ui.verdict import Verdict
+
+
+def instructions(sentences: Sequence[str]) -> list[a.Instruction]:
+    """A recording bypasses phrases and test data, so it means the same whatever they become."""
+    found: list[a.Instruction] = []
+    for text in sentences:
+        meaning = parse(text)
+        if meaning is None:
+            raise StepError(
+                f"The recording has “{text}”, which is no literal sentence. Put it right, or "
+                "record again with --cache-strategy record."
+            )
+        found += meaning
+    return found
+
+
+def replay(climb: Climb, line: Line, part: Part) -> None:
+    climb.reach("replay")
+    place = climb.page.keep(part)
+    if climb.page.is_outdated:
+        climb.performer.actor.notes.append("The rules have changed since this step was recorded.")
+    if part.assumed:
+        raise Assumed
+    do, claims = instructions(part.do), instructions(part.checks)
+    checks = [one for one in claims if isinstance(one, Check)]
+    if climb.ensures(line) and checks and climb.performer.holds_now(checks):
+        do = []
+    elif climb.ensures(line) and checks and not do and not climb.why_no_model:
+        do = [a.AskModel(line.text)]
+    if any(isinstance(one, a.AskModel) for one in do):
+        climb.need_model(line, always=True)
+        asking.act(climb, line)
+        climb.unreviewed.append(place)
+    else:
+        _actions(
+            climb, line, place, [one for one in do if not isinstance(one, a.AskModel | a.Judge)]
+        )
+    climb.verified |= line.checks and not climb.is_precondition
+    if any(isinstance(one, a.AskModel) for one in claims):
+        climb.need_model(line, always=True)
+        kept = climb.page.kept[place]
+        asking.state(climb, line, place)
+        climb.page.kept[place] = kept
+    elif _checks(climb, line, place, checks):
+        asking.look(climb, line, [one for one in claims if isinstance(one, a.Judge)])
+
+
+def _actions(climb: Climb, line: Line, place: int, do: list[Literal]) -> None:
+    page, trace = climb.page, climb.performer.trace
+    part, start = page.kept[place], len(trace.done)
+    while rest := do[len(trace.done) - start :]:
+        try:
+            climb.performer.perform(rest, may_remedy=climb.may_remedy)
+        except (StepFailed, Undecided) as problem:
+            ran = trace.done[start:]
+            rest = do[len(ran) :]
+            if climb.is_optional and not isinstance(rest[0], Check):
+                raise
+            if not _is_only_recorded(problem, rest[0], part, line, climb):
+                if not isinstance(problem, Unusable):
+                    raise
+                do[len(ran)] = heal(climb, line, rest, problem)
+                page.healed[place] = part
+                page.kept[place] = part.model_copy(update={"do": tuple(map(sentence, do))})
+                continue
+            _need_model_for(climb, problem.verdict)
+            acted = asking.act(climb, line, ran, rest)
+            page.healed[place] = part
+            asking.write_actions(climb, line, place, ran, acted)
+            _healed(climb, problem.verdict)
+            return
+
+
+def _is_only_recorded(
+    problem: StepFailed | Undecided, action: Literal, part: Part, line: Line, climb: Climb
+) -> bool:
+    """Whether what has changed is something that the model chose, and the tester never named."""
+    if isinstance(action, Check):
+        return sentence(action) in part.chosen
+    if isinstance(problem, Undecided):
+        return True
+    missing = problem.verdict.missing
+    return missing is not None and not _is_testers(missing, line, climb)
+
+
+def _is_testers(missing: Target, line: Line, climb: Climb) -> bool:
+    if missing.kind in (*CONTAINER_KINDS, "option", ""):
+        is_data = missing.kind in ("row", "item", "card", "option", "")
+        if is_data and climb.body.knows(missing.words):
+            return missing.kind != "" or contains(climb.body.plain(line.text), missing.words)
+    words = re.escape(missing.words)
+    named = rf"""["'“‘`]{words}["'”’`]|\b{words} {missing.kind or "button"}\b"""
+    return bool(missing.words and re.search(named, climb.body.plain(line.text), re.IGNORECASE))
+
+
+def _checks(climb: Climb, line: Line, place: int, checks: list[Check]) -> bool:
+    """False where they were stated afresh."""
+    part = climb.page.kept[place]
+    chosen = [check for check in checks if sentence(check) in part.chosen]
+    is_wording = False
+    try:
+        climb.performer.check([check for check in checks if check not in chosen])
+        is_wording = True
+        climb.performer.check(chosen)
+    except StepFailed as failed:
+        verdict, missing = failed.verdict, failed.verdict.missing
+        is_place = missing and missing.words and not isinstance(failed.check, Present)
+        if is_place and missing and not climb.body.knows(missing.words):
+            _need_model_for(climb, verdict)
+        elif not is_wording:
+            raise
+        elif climb.why_no_model:
+            why = f"{verdict.why}. A model chose that wording, so the app may only have reworded it"
+            raise StepFailed(Verdict(False, verdict.observed, why, verdict.nodes)) from None
+        climb.reach("model")
+        climb.page.healed.setdefault(place, part)
+        asking.state(climb, line, place)
+        _healed(climb, verdict)
+        return False
+    climb.chosen += map(sentence, chosen)
+    return True
+
+
+def _need_model_for(climb: Climb, verdict: Verdict) -> None:
+    if why_not := climb.why_no_model:
+        why = f"the recording is out of date: {verdict.why}. That needs a model, but {why_not}"
+        raise Undecided(Verdict(None, verdict.observed, why, verdict.nodes)) from None
+    climb.reach("model")
+
+
+def _healed(climb: Climb, verdict: Verdict) -> None:
+    climb.reach("healed")
+    climb.performer.actor.notes.append(f"The recording no longer fitted: {verdict.why}.")

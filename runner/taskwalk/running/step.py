@@ -1,0 +1,203 @@
+"""Runs one step or precondition up the ladder, and turns how it ended into its result."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from taskwalk.agent.body import Earlier, GaveUp
+from taskwalk.agent.talk import Agent
+from taskwalk.errors import StepError, TaskwalkError
+from taskwalk.language.advice import advice
+from taskwalk.language.printer import sentence
+from taskwalk.language.understand import Line, lines_of
+from taskwalk.plan.model import Step
+from taskwalk.results.model import Outcome, StepResult
+from taskwalk.running import asking
+from taskwalk.running.body import GuardedBody, step_text
+from taskwalk.running.capture import capture, save
+from taskwalk.running.failures import StepFailed, Undecided
+from taskwalk.running.ladder import climb_script, could_not_be_done
+from taskwalk.running.notebook import Notebook
+from taskwalk.running.rungs import Assumed, Climb, NeedsModel
+from taskwalk.running.script import Performer, Trace
+from taskwalk.running.sentences import is_optional, script_of
+from taskwalk.ui.actions import Click
+from taskwalk.ui.checks import Check
+from taskwalk.ui.snapshot import Node
+
+_ASSUMED = "Nothing could check this, so it was assumed."
+
+
+@dataclass
+class Stepper:
+    performer: Performer
+    agent: Agent
+    body: GuardedBody
+    notebook: Notebook
+    folder: Path
+    """The task's own, inside the run's."""
+    warn: Callable[[str], None]
+    verified: bool = False
+    unconfirmed: tuple[int, str] | None = None
+    """A healed step that no check has followed yet, and what would be its failure."""
+    _final_picture: Image.Image | None = None
+    """The last picture, unless the screen has moved on since."""
+    _before_click: Image.Image | None = None
+
+    def run(self, step: Step, planned: StepResult, later: Sequence[Step]) -> StepResult:
+        climb, started = self._begin(step), time.monotonic()
+        climb.is_optional = is_optional(step)
+        self.body.later = later
+        outcome, reason = self._outcome(climb, is_last=not later)
+        trace = self.performer.trace
+        if outcome == "passed":
+            self._follow_healing(climb, planned.number)
+        self.verified |= climb.verified and outcome != "skipped" and bool(trace.checks)
+        return self._result(planned, climb, outcome, reason, started, "step")
+
+    def precondition(self, planned: StepResult) -> StepResult:
+        """One that nothing can act on is `skipped`, and listed as assumed."""
+        climb, started = self._begin(Step(planned.expected)), time.monotonic()
+        climb.is_precondition = True
+        outcome, reason = self._outcome(climb, is_last=False)
+        return self._result(planned, climb, outcome, reason, started, "precondition")
+
+    def _begin(self, step: Step) -> Climb:
+        self.performer.actor.new_step()
+        self.agent.new_step()
+        self.performer.trace, self._before_click = Trace(), None
+        page = self.notebook.page(step)
+        if page.is_outdated:
+            self.warn("The rules have changed since its steps were recorded. Run it with a model.")
+        return Climb(step, self.performer, self.agent, self.body, page)
+
+    def _outcome(self, climb: Climb, *, is_last: bool) -> tuple[Outcome, str]:
+        try:
+            self._climb(climb, is_last)
+        except Assumed:
+            return "skipped", _ASSUMED
+        except TaskwalkError as problem:
+            self._before_click = None
+            untouched = not self.performer.trace.actions
+            if climb.is_optional and untouched and could_not_be_done(problem):
+                note = f"This optional step was skipped: {str(problem).rstrip('.')}."
+                self.performer.actor.notes.append(note)
+                climb.page.kept[:] = [part for part in climb.page.kept if part.do or part.checks]
+                return "skipped", note
+            unnamed = isinstance(problem, Undecided) and problem.verdict.unnamed
+            is_beyond = unnamed or (isinstance(problem, NeedsModel) and not problem.always)
+            if climb.is_precondition and untouched and is_beyond and climb.has_no_model:
+                return "skipped", _ASSUMED
+            return self._ending(climb, problem)
+        return "passed", ""
+
+    def _climb(self, climb: Climb, is_last: bool) -> None:
+        actor, trace = self.performer.actor, self.performer.trace
+        script = script_of(climb.step, actor.task)
+        last = next(
+            (line.meaning[-1] for line in list(lines_of(script))[-1:] if line.meaning), None
+        )
+        # After a click, its control is often gone. So where nothing is to be checked, the picture
+        # shows what was about to be clicked.
+        ends_with_click = isinstance(last, Click) and last.gesture != "hover"
+        climb_script(climb, script, self._picture_before if ends_with_click else None)
+        asking.review_the_rest(climb)
+        if ends_with_click and not is_last:
+            actor.watch.look()
+        elif is_last or not (trace.done and isinstance(trace.done[-1], Check)):
+            actor.watch.settle(actor.patience)
+
+    def _picture_before(self, nodes: tuple[Node, ...]) -> None:
+        self._before_click = self._capture(nodes)
+
+    def _follow_healing(self, climb: Climb, number: int) -> None:
+        checks = self.performer.trace.checks
+        if climb.unconfirmed and checks == climb.unconfirmed[1]:
+            self.unconfirmed = self.unconfirmed or (number, f"{climb.unconfirmed[0]}.")
+        elif checks:
+            self.unconfirmed = None
+
+    def _ending(self, climb: Climb, problem: TaskwalkError) -> tuple[Outcome, str]:
+        if climb.unconfirmed and self.performer.trace.checks <= climb.unconfirmed[1] + 1:
+            problem = climb.unconfirmed[0]
+        if isinstance(problem, NeedsModel):
+            return "error", self._needs_model(problem.line, str(problem), problem.always)
+        if isinstance(problem, GaveUp):
+            self.performer.trace.checks += problem.cause == "app_fault"
+            said = f"The model reports: {str(problem).rstrip('.')}."
+            return "failed" if problem.cause == "app_fault" else "error", said
+        if not isinstance(problem, StepFailed | Undecided):
+            return "error", str(problem)
+        verdict, trace = problem.verdict, self.performer.trace
+        trace.observed, trace.outline = [verdict.observed], verdict.nodes
+        if verdict.unnamed:
+            climb.reach("model")
+            return "error", (
+                f"{verdict.why}. If those words describe something, the step needs a model, but "
+                f"{climb.why_no_model}. Put its exact name in quotes, or define it in phrases.md."
+            )
+        return "failed" if isinstance(problem, StepFailed) else "error", f"{verdict.why}."
+
+    def _needs_model(self, line: Line, why_not: str, always: bool) -> str:
+        what = "expected result" if line.is_claim else "sentence"
+        said = f"The {what} “{line.text}” needs a model{' on every run' * always}, but {why_not}."
+        phrases = self.performer.actor.task.phrases
+        return said if always else f"{said} {advice(line.text, line.is_claim, phrases)}"
+
+    def _result(
+        self,
+        planned: StepResult,
+        climb: Climb,
+        outcome: Outcome,
+        reason: str,
+        started: float,
+        kind: str,
+    ) -> StepResult:
+        actor, trace = self.performer.actor, self.performer.trace
+        name = f"{kind}-{planned.number}.jpg"
+        image = self._before_click or self._capture(trace.outline)
+        self._final_picture = None if self._before_click else image
+        if image:
+            save(image, self.folder / name)
+        elif actor.watch.latest and actor.watch.latest.dialog:
+            actor.notes.append("There is no picture: a dialog of the browser was open.")
+        if trace.checks:
+            actor.watch.forget()
+        done = [sentence(one) for one in trace.done if not isinstance(one, Check)]
+        self.body.earlier.append(
+            Earlier(step_text(climb.step), done if climb.how != "literal" else ())
+        )
+        return planned.model_copy(
+            update={
+                "outcome": outcome,
+                "how": "model" if climb.how == "healed" and outcome != "passed" else climb.how,
+                "reason": reason,
+                "observed": "\n".join(dict.fromkeys(filter(None, trace.observed))),
+                "did": tuple(trace.did),
+                "chosen": tuple(map(self.performer.values.plain, climb.chosen)),
+                "notes": tuple(dict.fromkeys(actor.notes)),
+                "account": " ".join(dict.fromkeys(self.agent.accounts)),
+                "usage": self.agent.step_usage,
+                "screenshot": f"{self.folder.name}/{name}" if image else None,
+                "seconds": round(time.monotonic() - started, 3),
+            }
+        )
+
+    def _capture(self, outline: tuple[Node, ...]) -> Image.Image | None:
+        actor = self.performer.actor
+        # A screen that has broken says so through the step. Its picture is no second error.
+        with suppress(StepError):
+            return capture(actor.watch, actor.secrets, outline)
+        return None
+
+    def last_picture(self) -> str | None:
+        image = self._final_picture or self._capture(())
+        if image is None:
+            return None
+        name = f"{self.folder.name}_screenshot.png"
+        save(image, self.folder / name)
+        return f"{self.folder.name}/{name}"
