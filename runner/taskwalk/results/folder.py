@@ -1,6 +1,7 @@
 """Names a run's folder and the folders of its tasks."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
@@ -68,6 +69,8 @@ def task_folders(paths: Sequence[Sequence[str]]) -> list[str]:
 
 def _safe(name: str) -> str:
     """A name that Windows, macOS and Linux all take, and that is none of the run's own files."""
+    encoding = sys.getfilesystemencoding()
+    name = name.encode(encoding, "replace").decode(encoding)  # a "?" for what it can't hold
     name = _UNSAFE.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
     name = name.strip(". ") or "task"
     return f"{name.replace('.', '_')}_" if _RESERVED.fullmatch(name) else name
