@@ -36,6 +36,11 @@ def setting_key(typed: str) -> str:
     return re.sub(r"[-\s]+", "_", typed.strip()).lower()
 
 
+def split_tags(text: str) -> list[str]:
+    """The names in `smoke, login` or `@smoke @login`."""
+    return [tag for part in re.split(r"[,;]|\s(?=@)", text) if (tag := part.strip().lstrip("@"))]
+
+
 def as_value(typed: object, depth: int = 0) -> Value:
     """What TOML, JSON or a flag holds, with every scalar as text."""
     if depth > limits.NESTING:

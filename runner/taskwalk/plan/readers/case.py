@@ -1,14 +1,14 @@
 """What readers give, whatever the format: cases, and rules."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
-from taskwalk.plan.declared import Declared, at
+from taskwalk.plan.declared import Declared, at, split_tags
 from taskwalk.plan.model import Step
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.wording import data_pairs, is_placeholder
+from taskwalk.plan.readers.labels import Role, is_named
+from taskwalk.plan.readers.literal import is_literal_action
+from taskwalk.plan.readers.wording import data_pairs, is_claim, is_placeholder
 
 EMPTY = "the file is empty. Write its steps, or remove it."
 
@@ -36,6 +36,8 @@ class Case:
     declared: Declared = field(default_factory=Declared)
     """Its front matter, or the keys that stand for it."""
     warnings: list[str] = field(default_factory=list)
+    clean_up: set[int] = field(default_factory=set)
+    """Which of the steps only tidy up."""
 
     def add(self, role: Role, text: str, place: str, name: str = "") -> None:
         """Files one line under its role. `name` is the label that the file gave it."""
@@ -57,7 +59,7 @@ class Case:
             case Role.DELIVERABLES:
                 self.deliverables.append(text)
             case Role.TAGS:
-                self.tags += [tag.strip() for tag in re.split("[,;]", text) if tag.strip()]
+                self.tags += split_tags(text)
             case Role.DATA:
                 self.add_data(text)
             case Role.NOTE | Role.DETAIL:
@@ -69,13 +71,23 @@ class Case:
             raise UnreadableFile(at(step.place, message))
         self.steps.append(step)
 
-    def expect(self, text: str, place: str) -> None:
-        """Adds an expected result to the latest step."""
+    def add_clean_up(self, text: str, place: str, name: str) -> None:
+        count = len(self.steps)
+        self.add(Role.EXPECTED if is_end_state(name, text) else Role.MORE_STEPS, text, place)
+        self.clean_up.update(range(count, len(self.steps)))
+
+    def last_main_step(self) -> int:
+        return next((i for i in reversed(range(len(self.steps))) if i not in self.clean_up), -1)
+
+    def expect(self, text: str, place: str, step: int = -1) -> None:
+        """Adds an expected result to a step, by default the latest."""
+        if is_placeholder(text):
+            return
         if not self.steps:
             self.add_step(Step(place=place))
-        last = self.steps[-1]
+        last = self.steps[step]
         check_passage(last.expected, place)
-        self.steps[-1] = replace(last, expected=f"{last.expected}\n{text}".strip())
+        self.steps[step] = replace(last, expected=f"{last.expected}\n{text}".strip())
 
     def extend_action(self, text: str) -> None:
         last = self.steps[-1]
@@ -107,6 +119,11 @@ class Case:
         data = [f"{name}: {value}" for name, value in self.data.items()]
         parts = [self.title, *self.objective, *self.preconditions, *data, *steps]
         return [part for part in (*parts, *self.deliverables) if part]
+
+
+def is_end_state(name: str, text: str) -> bool:
+    """Whether this is a postcondition that says how things stand, and not what to do."""
+    return is_named(name, "postcondition") and is_claim(text) and not is_literal_action(text)
 
 
 def check_passage(text: str, place: str) -> None:

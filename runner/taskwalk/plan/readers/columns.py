@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from taskwalk.errors import UnreadableFile
+from taskwalk.plan import limits
 from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.labels import Role, field_role, is_named
 
 HEADER_WITHIN = 50
 """Rows. Titles and notes may stand above the header."""
+_VAGUE = ("result", "step result", "outcome", "output")
 _NUMBER = re.compile(r"(?:step|s|#)?\s*\d+(?:[.,]\d+)*[a-z]?[.):]?", re.IGNORECASE)
 
 
@@ -17,6 +19,8 @@ _NUMBER = re.compile(r"(?:step|s|#)?\s*\d+(?:[.,]\d+)*[a-z]?[.):]?", re.IGNORECA
 class Row:
     cells: tuple[str, ...]
     place: str
+    bare: tuple[int, ...] = ()
+    """The cells that any comma would have ended, as they have no quotes around them."""
 
     def cell(self, index: int) -> str:
         return self.cells[index].strip() if index < len(self.cells) else ""
@@ -69,10 +73,11 @@ def name_columns(header: Row, body: Sequence[Row]) -> tuple[list[Column], list[s
                     "holds the separator, or give the column a name."
                 )
     roles = {index: field_role(name) for index, name in names.items()}
-    warnings = []
     _settle_by_content(names, roles, values)
+    warnings = _unread_results(names, roles, body)
     if Role.STEPS not in roles.values():
         _find_steps(header, names, roles, values)
+    _settle_ids(names, roles, values, len(body))
     steps_at = next((index for index, role in roles.items() if role is Role.STEPS), -1)
     for index, role in roles.items():
         # Before the steps a description is the case's; straight after them it may be the step's.
@@ -100,7 +105,7 @@ def name_columns(header: Row, body: Sequence[Row]) -> tuple[list[Column], list[s
 def _settle_by_content(
     names: dict[int, str], roles: dict[int, Role | None], values: dict[int, list[str]]
 ) -> None:
-    vague = [i for i in names if is_named(names[i], "result", "step result", "outcome", "output")]
+    vague = [i for i in names if is_named(names[i], *_VAGUE)]
     has_expected = any(role is Role.EXPECTED and i not in vague for i, role in roles.items())
     for index, role in roles.items():
         cells = values[index]
@@ -110,6 +115,55 @@ def _settle_by_content(
             roles[index] = Role.ACTUAL
         elif role is Role.OBJECTIVE and is_named(names[index], "summary"):
             roles[index] = role if Role.TITLE in roles.values() else Role.TITLE
+
+
+def _unread_results(
+    names: dict[int, str], roles: dict[int, Role | None], body: Sequence[Row]
+) -> list[str]:
+    """Warns where a "Result" that is taken for an earlier run's is all that a row expects."""
+    expected = [index for index, role in roles.items() if role is Role.EXPECTED]
+    warnings = []
+    for index, name in names.items():
+        if roles[index] is not Role.ACTUAL or not is_named(name, *_VAGUE):
+            continue
+        for row in body:
+            alone = (text := row.cell(index)) and not any(map(row.cell, expected))
+            if alone and not (expected and wording.is_verdict(text)):
+                warnings.append(f"{row.place}: {unread_result(name)}")
+                break
+    return warnings
+
+
+def unread_result(name: str) -> str:
+    return (
+        f'"{name}" is taken for how an earlier run went, so it is not checked. Name it '
+        '"Expected result" if it should be, and "Actual result" if not.'
+    )
+
+
+def _settle_ids(
+    names: dict[int, str], roles: dict[int, Role | None], values: dict[int, list[str]], rows: int
+) -> None:
+    """A plain "ID" that counts rows of one step each numbers the steps of one case."""
+    ids = [index for index, role in roles.items() if role is Role.ID]
+    if len(ids) != 1 or names[ids[0]].lower() != "id" or not counts_steps(values[ids[0]]):
+        return
+    for index, role in roles.items():
+        cells = values[index]
+        if role is Role.STEPS:
+            of_cases = any(len(wording.split_lines(cell)) > 1 for cell in cells)
+        elif role in (Role.PRECONDITION, Role.TAGS):
+            of_cases = len(set(cells)) > 1
+        else:
+            of_cases = role in (Role.TITLE, Role.NUMBER) or is_named(names[index], "skip")
+        if of_cases and cells:
+            return
+    if len(values[ids[0]]) == rows:
+        roles[ids[0]] = Role.NUMBER
+
+
+def counts_steps(ids: Sequence[str]) -> bool:
+    return 1 < len(ids) <= limits.STEPS and all(id == str(n) for n, id in enumerate(ids, 1))
 
 
 def _find_steps(

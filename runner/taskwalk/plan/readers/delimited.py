@@ -14,6 +14,7 @@ from taskwalk.plan import limits
 from taskwalk.plan.readers.columns import HEADER_WITHIN, Row
 
 _SEPARATORS = ",;\t|"
+_ANY_QUOTE = re.compile(r"[\"“`]| '")
 _DECLARED = re.compile(r'\s*+"?sep=([^\w\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 
 
@@ -40,27 +41,41 @@ def _first_rows(text: str, separator: str) -> list[Row]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    cell = re.compile(
-        rf'[ ]*+(?P<whole>(?:"(?P<quoted>(?:[^"]++|"")*+)")?'
-        rf"(?P<rest>[^{re.escape(separator)}\n]*+))"
-    )
+    cell = _cell_pattern(re.escape(separator))
     position, line = 0, 1
     while position < len(text):
         end = text.find("\n", position)
         end = len(text) if end < 0 else end
-        if text.find('"', position, end) < 0:
+        if not _ANY_QUOTE.search(text, position, end):
             cells = text[position:end].split(separator)
+            bare = list(range(len(cells)))
         else:
-            cells, end = [], position - 1
+            cells, bare, end = [], [], position - 1
             while end < position or text[end : end + 1] == separator:
                 found = cell.match(text, end + 1)
                 assert found  # every part of the pattern is optional
+                if found["quoted"] is None or found["rest"].strip():
+                    bare.append(len(cells))
                 cells.append(_cell(found, line))
                 end = found.end()
         if any(map(str.strip, cells)):
-            yield Row(tuple(cells), f"line {line}")
+            yield Row(tuple(cells), f"line {line}", tuple(bare) if separator == "," else ())
         line += text.count("\n", position, end) + 1
         position = end + 1
+
+
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    # Within a cell, only quotes that open and close at the edges of words hold a separator. So an
+    # inch mark, or a quote that is never closed, can't swallow the next cell.
+    quotation = (
+        rf"(?<![^\s(=:{separator}])"
+        r"""(?:"[^"]{0,2000}+"|“[^“”\n]*+”|`[^`\n]*+`|(?<= )'[^'\n]*+')"""
+        rf"(?![^\s.,;:!?){separator}])"
+    )
+    return re.compile(
+        rf'[ ]*+(?P<whole>(?:"(?P<quoted>(?:[^"]++|"")*+)")?'
+        rf"""(?P<rest>(?:[^{separator}\n"“`']++|{quotation}|["“`'])*+))"""
+    )
 
 
 def _cell(found: re.Match[str], line: int) -> str:
@@ -74,4 +89,4 @@ def _cell(found: re.Match[str], line: int) -> str:
         )
     # In `"Click "Save" now"` the outer quotes wrap the cell, and the inner ones were not doubled.
     wrapped = quoted is not None and quoted.endswith(" ") and rest[0] != " " and rest.endswith('"')
-    return whole[1:-1] if wrapped else whole
+    return whole[1:-1] if wrapped else found[0].rstrip()

@@ -10,6 +10,7 @@ from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import EMPTY, Case
 from taskwalk.plan.readers.labels import Role
 from taskwalk.plan.readers.lines import Line, label_of
+from taskwalk.plan.readers.literal import is_literal_action
 from taskwalk.plan.readers.outline import opens_steps, outline_case
 
 _CASE_MARK = re.compile(r"(?:tc|test[ -]?case|test|scenario)[ _#-]*\d", re.IGNORECASE)
@@ -73,6 +74,8 @@ def _is_title(lines: Sequence[Line]) -> bool:
             )
         return not first.text.lower().startswith("step 1")
     if first.kind != "text" or wording.is_command(first.text) or first.text.endswith((".", ":")):
+        return False
+    if is_literal_action(first.text):
         return False
     if any(opens_steps(line) for line in lines):
         return label is None

@@ -8,9 +8,11 @@ from taskwalk.plan.files import decode
 from taskwalk.plan.layer import KEYS, near_miss
 from taskwalk.plan.model import Step
 from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.case import EMPTY, Case, Rules, check_case_count
+from taskwalk.plan.readers.case import EMPTY, Case, Rules, check_case_count, is_end_state
+from taskwalk.plan.readers.cells import cell_lines, paired_results
+from taskwalk.plan.readers.columns import counts_steps, unread_result
 from taskwalk.plan.readers.labels import Role, field_role, is_named
-from taskwalk.plan.readers.table import cell_lines
+from taskwalk.plan.readers.literal import is_literal
 
 _SHAPE = 'Write {"name": "…", "steps": [{"action": "…", "expectedResult": "…"}]}.'
 _ABOUT_A_STEP = (Role.ID, Role.NUMBER, Role.TITLE, Role.OBJECTIVE, Role.NOTE, Role.DETAIL)
@@ -18,21 +20,21 @@ _FALSE = ("", "false", "no", "0")
 
 
 def read_cases(data: bytes) -> list[Case]:
-    value = _load(data)
+    value = load(data)
     if not value:
         raise UnreadableFile(EMPTY)
     return _cases(value)
 
 
 def read_phrases(data: bytes) -> list[Case]:
-    value = _load(data)
+    value = load(data)
     if isinstance(value, dict) and not _holds_steps(value):
         value = [{"name": name, "steps": steps} for name, steps in value.items()]
     return _cases(value) if value else []
 
 
 def read_rules(data: bytes) -> Rules:
-    value = _load(data)
+    value = load(data)
     values: dict[str, Value] = {}
     prose: list[str] = []
     for part in value if isinstance(value, list) else [value]:
@@ -54,7 +56,7 @@ def read_rules(data: bytes) -> Rules:
     return Rules(Declared(values), "\n".join(prose))
 
 
-def _load(data: bytes) -> Value:
+def load(data: bytes) -> Value:
     text = decode(data)
     if not text.strip():
         return ""
@@ -86,6 +88,19 @@ def _holds_steps(value: dict[str, Value]) -> bool:
     return any(field_role(key) is Role.STEPS for key in value)
 
 
+def _are_numbered_steps(items: list[Value]) -> bool:
+    """Whether the ids only count the steps of one case."""
+    objects = [item for item in items if isinstance(item, dict)]
+    if not counts_steps([as_text(item.get("id", item.get("ID", ""))) for item in objects]):
+        return False
+    of_a_case = (None, Role.TITLE, Role.PRECONDITION, Role.TAGS, Role.MORE_STEPS, Role.DELIVERABLES)
+    return len(objects) == len(items) and all(
+        _is_step({key: value for key, value in item.items() if key.lower() != "id"})
+        and not any(value and field_role(key) in of_a_case for key, value in item.items())
+        for item in objects
+    )
+
+
 def _is_step(value: Value) -> bool:
     """Whether an item of the outermost list is one step, and not a whole case."""
     if not isinstance(value, dict):
@@ -103,7 +118,7 @@ def _cases(value: Value) -> list[Case]:
         return [_case(value, "")]
     if isinstance(value, str):
         raise UnreadableFile(f"the JSON holds one value, not a case. {_SHAPE}")
-    if all(map(_is_step, value)):
+    if all(map(_is_step, value)) or _are_numbered_steps(value):
         return [_case({"steps": value}, "")]
     check_case_count(len(value))
     cases = []
@@ -124,13 +139,17 @@ def _case(fields: dict[str, Value], place: str) -> Case:
         if setting_key(key) in KEYS and role is None and not _lists_objects(value):
             own[key] = value
         elif role in (Role.STEPS, Role.MORE_STEPS):
-            _add_steps(case, value, place)
+            _add_steps(case, value, place, key)
         elif role is Role.DATA:
             _add_data(case, value, of_step=False)
         elif role is Role.DELIVERABLES and isinstance(value, dict):
             case.deliverables += _deliverables(value)
         elif role is Role.EXPECTED and _is_verdict(key, value):
-            continue
+            if not any(step.expected for step in case.steps) and _expects_once(fields):
+                case.warnings.append(at(place, unread_result(key)))
+        elif role is Role.EXPECTED and (paired := _paired(case, fields, _texts(value, place, key))):
+            for step, line in enumerate(paired, -len(paired)):
+                case.expect(line, place, step)
         elif role in (Role.EXPECTED, Role.PRECONDITION, Role.DELIVERABLES, Role.TAGS):
             for text in _texts(value, place, key):
                 for line in cell_lines(text):
@@ -153,13 +172,24 @@ def _case(fields: dict[str, Value], place: str) -> Case:
     return case
 
 
+def _expects_once(fields: dict[str, Value]) -> bool:
+    return sum(field_role(key) is Role.EXPECTED for key in fields) == 1
+
+
+def _paired(case: Case, fields: dict[str, Value], expected: list[str]) -> list[str]:
+    lists = [value for key, value in fields.items() if field_role(key) is Role.STEPS]
+    items = (item for value in lists for item in (value if isinstance(value, list) else [value]))
+    paired = paired_results(map(as_text, items), expected)
+    return paired if len(paired) <= len(case.steps) else []
+
+
 def _order(key: str, role: Role | None) -> int:
     if role is Role.MORE_STEPS:
         return -1 if key.lower().startswith("set") else 2
     return 1 if role is Role.EXPECTED else 0
 
 
-def _add_steps(case: Case, value: Value, within: str) -> None:
+def _add_steps(case: Case, value: Value, within: str, key: str) -> None:
     items: list[Value] = value if isinstance(value, list) else [value]
     for number, item in enumerate(items, 1):
         place = f"{within}, step {number}".removeprefix(", ")
@@ -172,6 +202,8 @@ def _add_steps(case: Case, value: Value, within: str) -> None:
                 name, colon, rest = line.partition(":")
                 if colon and is_named(name, "expected", "expected result"):
                     case.expect(rest.strip(), place)
+                elif is_end_state(key, line):
+                    case.expect(line, place)
                 else:
                     case.add_step(Step(line, place=place))
 
@@ -181,7 +213,10 @@ def _add_step(case: Case, fields: dict[str, Value], place: str) -> None:
     data: list[Value] = []
     for key, value in fields.items():
         role = field_role(key)
-        if role is Role.ACTUAL or not value or _is_verdict(key, value):
+        if role is Role.ACTUAL or not value:
+            continue
+        if _is_verdict(key, value):
+            case.warnings += [f"{place}: {unread_result(key)}"] if _expects_once(fields) else []
             continue
         if role is Role.DATA:
             data.append(value)
@@ -203,12 +238,19 @@ def _add_step(case: Case, fields: dict[str, Value], place: str) -> None:
         and (data or found.keys() - {Role.NUMBER, Role.ID, Role.STEPS, Role.OPTIONAL})
     ):
         raise UnreadableFile(f'{place}: the step has no "action". {_SHAPE}')
-    for text in (*found.get(Role.OBJECTIVE, ()), *found.get(Role.NOTE, ())):
-        if text not in actions and not expected and wording.reads_like_a_step(text):
+    about = [(each, text) for each in _ABOUT_A_STEP for text in found.get(each, ())]
+    for role, text in about:
+        if text in actions or text in expected:
+            continue
+        a_remark = role in (Role.OBJECTIVE, Role.NOTE) and not expected
+        if wording.reads_like_a_step(text) if a_remark else is_literal(text):
             case.warnings.append(f'{place}: "{wording.excerpt(text)}" is a note, so it is not run.')
     for line in lines or ([""] if expected else []):
         case.add_step(Step(line, place=place, optional=optional))
-    for line in expected:
+    paired = paired_results(actions, found.get(Role.EXPECTED, [])) if len(lines) > 1 else []
+    for step, line in enumerate(paired, -len(paired)):
+        case.expect(line, place, step)
+    for line in [] if paired else expected:
         case.expect(line, place)
     for value in data:
         _add_data(case, value, of_step=True)
@@ -221,7 +263,7 @@ def _add_data(case: Case, value: Value, *, of_step: bool) -> None:
                 case.add_data(f"{name}: {as_text(item)}", of_step=of_step)
         return
     for item in value if isinstance(value, list) else [value]:
-        for line in filter(None, map(str.strip, as_text(item).split("\n"))):
+        for line in wording.split_lines(as_text(item)):
             case.add_data(line, of_step=of_step)
 
 

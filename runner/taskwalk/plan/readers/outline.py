@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.columns import header_strength
+from taskwalk.plan.readers.case import Case, is_end_state
+from taskwalk.plan.readers.columns import header_strength, unread_result
 from taskwalk.plan.readers.labels import Role, is_named
 from taskwalk.plan.readers.lines import Label, Line, label_of
+from taskwalk.plan.readers.literal import is_literal, is_literal_action
 from taskwalk.plan.readers.sections import (
     ONE_LINE,
     STEP_ROLES,
     Position,
     Section,
     gives_way,
+    is_listed_result,
     label_ends,
 )
 from taskwalk.plan.readers.table import add_table
@@ -44,6 +46,17 @@ def opens_steps(line: Line) -> bool:
     return not (is_named(label.name, "step", "action", "when") and label.name[-1] not in "sS")
 
 
+def _names_steps(heading: str, after: Line | None) -> bool:
+    """Whether a numbered heading only sums up the steps below it, and is not one itself."""
+    if after is None or after.kind == "heading":
+        return False
+    if wording.is_command(heading) or wording.is_check(heading) or is_literal(heading):
+        return False
+    if label := label_of(after):
+        return label.role is Role.STEPS
+    return wording.is_action(after.text) or is_literal_action(after.text)
+
+
 class _Outline:
     def __init__(self, lines: Sequence[Line], case: Case, step_a_line: bool) -> None:
         self.lines = lines
@@ -61,6 +74,9 @@ class _Outline:
         """Expected results that stand above the steps, and belong to the last of them."""
         self.prose: list[Line] = []
         """Paragraphs that are an objective if steps follow, and the one step if none do."""
+        self.numbered_steps: list[tuple[int, int]] = []
+        """Each main step's number in the document, and its index in the case."""
+        self.numbered_results: list[Line] = []
 
     @property
     def before_steps(self) -> bool:
@@ -85,7 +101,25 @@ class _Outline:
                 self._content(line)
         self._settle_prose(as_step=bool(self.step) or not self.case.steps)
         for line in self.promised:
-            self.case.add(Role.EXPECTED, line.text, line.place)
+            self.case.expect(line.text, line.place, self.case.last_main_step())
+        self._pair_results()
+
+    def _pair_results(self) -> None:
+        """Gives each step its own result, where two lists are numbered alike."""
+        results, steps = self.numbered_results, self.case.steps
+        numbers = [number for number, _ in self.numbered_steps]
+        if len(results) < 2 or [line.number for line in results] != numbers:
+            return
+        last = self.case.last_main_step()
+        listed = "\n".join(line.text for line in results if not wording.is_placeholder(line.text))
+        if not steps[last].expected.endswith(listed):
+            return
+        rest = steps[last].expected.removesuffix(listed).strip()
+        steps[last] = replace(steps[last], expected=rest)
+        # A result follows its step's sub-steps.
+        ends = [*(index - 1 for _, index in self.numbered_steps[1:]), last]
+        for line, index in zip(results, ends, strict=True):
+            self.case.expect(line.text, line.place, index)
 
     def _heading(self, line: Line) -> None:
         self.inner = None
@@ -109,8 +143,8 @@ class _Outline:
         childless = after is None or (after.kind == "heading" and after.depth <= line.depth)
         next_label = label_of(after) if after else None
         answered = bool(next_label and next_label.role is Role.EXPECTED)
-        if numbered and not text and not among_steps:
-            self.outer = Section(Role.MORE_STEPS, line.text, line)
+        if numbered and (not text or _names_steps(text, after)):
+            self.outer = self.outer if among_steps else Section(Role.MORE_STEPS, line.text, line)
         elif text and (numbered or answered or (childless and wording.reads_like_a_step(text))):
             self._add_step(replace(line, text=text, depth=0))
             self.outer = self.outer if among_steps else Section(Role.MORE_STEPS, text, line)
@@ -127,7 +161,11 @@ class _Outline:
         if within is Role.DATA and label.value and label.role not in (Role.EXPECTED, Role.STEPS):
             fresh = line.gap and line.kind == "text" and section and section.last
             return label if label.role and (fresh or label.role is Role.PRECONDITION) else None
+        if section and is_listed_result(section, line, label):
+            return None
         if is_named(label.name, "result", "status") and wording.is_verdict(label.value):
+            if label.role is Role.EXPECTED and self.step and not self.case.steps[-1].expected:
+                self.case.warnings.append(f"{line.place}: {unread_result(label.name)}")
             return replace(label, role=Role.ACTUAL)
         if label.role is None:
             fact = self.before_steps and within is None and not wording.reads_like_a_step(line.text)
@@ -136,6 +174,10 @@ class _Outline:
             return None  # the sentence's own verb
         if self.before_steps:
             return label
+        if label.role is Role.DATA and is_literal_action(f"{label.name} {label.value}"):
+            return None  # as in `Input: "5" into Amount`
+        if label.role is Role.NOTE and self.step_a_line and wording.is_quoted(label.value):
+            return None  # as in `Comment: "Nice post"`
         nested = self.step is not None and line.depth > self.step.depth
         if label.role in (*ONE_LINE, Role.OBJECTIVE):
             begun = self.step or within in (Role.EXPECTED, *STEP_ROLES) or line.number is not None
@@ -169,7 +211,9 @@ class _Outline:
             self._outside_steps(line, section)
         elif line.kind == "item" or self.step_a_line or (self.step and self.listed):
             self._among_steps(line)
-        elif self.listed and (wording.is_command(line.text) or (section and doing)):
+        elif self.listed and (
+            wording.is_command(line.text) or is_literal_action(line.text) or (section and doing)
+        ):
             self._add_step(line)
         else:
             self.prose.append(line)
@@ -190,7 +234,8 @@ class _Outline:
             )
 
     def _outside_steps(self, line: Line, section: Section | None) -> None:
-        introduces = self.before_steps and line.kind == "text" and not wording.is_command(line.text)
+        orders = wording.is_command(line.text) or is_literal_action(line.text)
+        introduces = self.before_steps and line.kind == "text" and not orders
         if not introduces and (line.number is not None or wording.reads_like_a_step(line.text)):
             raise UnreadableFile(
                 f'{line.place}: "{wording.excerpt(line.text)}" reads like a step or an expected '
@@ -206,21 +251,44 @@ class _Outline:
     def _file(self, role: Role, line: Line, name: str) -> None:
         if not line.text:
             return
+        if role is Role.MORE_STEPS and is_end_state(name, line.text):
+            if self.step and not self.before_steps:
+                self.case.expect(line.text, line.place)
+            else:
+                self.promised.append(line)
+            return
         if role in STEP_ROLES:
             self._among_steps(line)
             return
         if role is Role.EXPECTED:
-            headed = self.inner is None and not self.step and (self.listed or not self.prose)
-            if (self.before_steps and not (self.step and self.inner)) or headed:
-                self.promised.append(line)
-                return
-            self._settle_prose(as_step=True)
-        elif role in (Role.NOTE, Role.DETAIL) and wording.reads_like_a_step(line.text):
+            self._expect(line)
+            return
+        a_value = role is Role.NOTE and wording.is_quoted(line.text)
+        if a_value or (role in (Role.NOTE, Role.DETAIL) and wording.reads_like_a_step(line.text)):
             self._warn(line, f'is under "{name}"')
         if role is Role.DATA and self.step and line.depth > self.step.depth:
             self.case.add_data(line.text, of_step=True)
         else:
             self.case.add(role, line.text, line.place, name)
+
+    def _expect(self, line: Line) -> None:
+        inner, step = self.inner, self.step
+        nested = bool(inner and step and inner.opener.depth > step.depth)
+        if line.number is not None and not nested:
+            self.numbered_results.append(line)
+        headed = inner is None and not step and (self.listed or not self.prose)
+        if (self.before_steps and not (step and inner)) or headed:
+            self.promised.append(line)
+            return
+        self._settle_prose(as_step=True)
+        main = self.case.last_main_step()
+        if inner and inner.step is None:
+            # After a clean-up step a label is that step's own, unless the case still lacks one.
+            answered = main >= 0 and self.case.steps[main].expected
+            own = nested or answered or (self.outer and self.outer.cleans_up)
+            inner.step = -1 if own else main
+        index = inner.step if inner and inner.step is not None else main
+        self.case.expect(line.text, line.place, index)
 
     def _among_steps(self, line: Line) -> None:
         if line.kind == "text" and _LEAD_IN.fullmatch(line.text):
@@ -253,7 +321,13 @@ class _Outline:
         # A sub-step leaves its parent as the step that later lines are measured against.
         if not (self.step and self.step.kind == "item" and line.depth > self.step.depth):
             self.step = line
+        index, section = len(self.case.steps), self.inner or self.outer
         self._add_sentence(line.text, line.place)
+        if any(each and each.cleans_up for each in (self.inner, self.outer)):
+            self.case.clean_up.add(index)
+        elif self.step is line and line.number is not None:
+            is_setup = section is not None and section.role is Role.MORE_STEPS
+            self.numbered_steps += [] if is_setup else [(line.number, index)]
 
     def _add_sentence(self, text: str, place: str) -> None:
         cut = _INLINE_EXPECTED.search(wording.outside_quotes(text))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.lines import Line
+from taskwalk.plan.readers.labels import Role, is_named
+from taskwalk.plan.readers.lines import Label, Line
 
 STEP_ROLES = (Role.STEPS, Role.MORE_STEPS)
 ONE_LINE = (Role.ID, Role.TITLE, Role.TAGS, Role.DETAIL)
@@ -19,6 +19,13 @@ class Section:
     inline: bool = False
     """Whether its label had a value on the same line."""
     last: Line | None = None
+    step: int | None = None
+    """The index of the step that its expected results belong to, once the first has been read."""
+
+    @property
+    def cleans_up(self) -> bool:
+        names = ("cleanup", "cleanup step", "teardown", "teardown step", "teardown instruction")
+        return self.role is Role.MORE_STEPS and is_named(self.name, *names, "postcondition")
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,18 @@ def label_ends(section: Section, line: Line, at: Position) -> bool:
     restarts = line.number is not None and line.number <= (last.number or line.number)
     changes = line.kind != last.kind or (line.gap and line.kind == "text")
     return restarts or changes or gives_way(section, line, at)
+
+
+def is_listed_result(section: Section, line: Line, label: Label) -> bool:
+    """Whether this only looks like a label, as `- Value: 5` does under `Expected:`."""
+    parts = (Role.EXPECTED, Role.ACTUAL, Role.PRECONDITION, *STEP_ROLES)
+    if section.role is not Role.EXPECTED or not label.value or label.role in parts:
+        return False
+    opener = section.opener
+    deeper = opener.kind != "heading" and line.depth > opener.depth
+    if section.inline or opener.kind == "item":
+        return deeper and (line.kind == "item" or not section.inline)
+    return deeper or line.kind == "item" or not (section.last or wording.is_verdict(label.value))
 
 
 def gives_way(section: Section, line: Line, at: Position) -> bool:

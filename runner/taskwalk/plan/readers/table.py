@@ -8,7 +8,8 @@ from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.model import Step
 from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.case import Case, check_case_count, check_passage
+from taskwalk.plan.readers.case import Case, check_case_count
+from taskwalk.plan.readers.cells import cell_lines, paired_results
 from taskwalk.plan.readers.columns import (
     Column,
     Row,
@@ -18,6 +19,7 @@ from taskwalk.plan.readers.columns import (
     name_columns,
 )
 from taskwalk.plan.readers.labels import Role, field_role, is_named
+from taskwalk.plan.readers.spills import check_spills
 
 _MUST_BE_READ = (Role.STEPS, Role.MORE_STEPS, Role.EXPECTED, Role.PRECONDITION, Role.DATA)
 _NOT_OF_THE_CASE = (Role.STEPS, Role.EXPECTED, Role.DATA, Role.NUMBER, Role.OPTIONAL, Role.ACTUAL)
@@ -29,7 +31,7 @@ class _Draft:
     number: int | None = None
     seen: set[tuple[int, str]] = field(default_factory=set)
     """Cells about the case, which exports repeat on every row."""
-    closing: list[tuple[str, str]] = field(default_factory=list)
+    closing: list[tuple[str, str, str]] = field(default_factory=list)
 
 
 def table_cases(all_rows: Sequence[Row]) -> list[Case]:
@@ -53,6 +55,7 @@ def table_cases(all_rows: Sequence[Row]) -> list[Case]:
         )
     if not body:
         raise UnreadableFile(f"{header.place}: the table is empty below its header. Add its steps.")
+    warnings += check_spills(columns, body)
     cases = _group(columns, body)
     cases[0].warnings += warnings
     return cases
@@ -76,19 +79,6 @@ def add_table(case: Case, rows: Sequence[Row], section: Role | None) -> None:
     else:
         for row, filled in zip(rows, cells, strict=True):
             _add_fact(case, row, filled, section, is_header=row is rows[0])
-
-
-def cell_lines(cell: str) -> list[str]:
-    """The sentences of a cell: one a line, without list markers, and with wrapped lines joined."""
-    check_passage(cell, "")
-    lines: list[str] = []
-    for raw in filter(None, map(str.strip, cell.split("\n"))):
-        text, _, marked = wording.split_marker(raw)
-        if lines and not marked and wording.continues(lines[-1], text):
-            lines[-1] += f" {text}"
-        else:
-            lines.append(text or raw)
-    return lines
 
 
 def _repeats(header: Row, row: Row) -> bool:
@@ -125,8 +115,8 @@ def _group(columns: Sequence[Column], body: Sequence[Row]) -> list[Case]:
         draft.number = draft.number if number is None else number
         _add_row(draft, row, filled)
     for draft in drafts:
-        for text, place in draft.closing:
-            draft.case.add(Role.MORE_STEPS, text, place)
+        for text, place, name in draft.closing:
+            draft.case.add_clean_up(text, place, name)
     cases = [draft.case for draft in drafts]
     return [case for case in cases if not _is_furniture(case)] or cases
 
@@ -160,9 +150,11 @@ def _goes_on(draft: _Draft, id: str, title: str, number: int | None, *, adjacent
 def _add_row(draft: _Draft, row: Row, filled: Sequence[tuple[Column, str]]) -> None:
     case = draft.case
 
+    def cells(role: Role) -> list[str]:
+        return [text for column, text in filled if column.role is role]
+
     def lines(role: Role) -> list[str]:
-        cells = [text for column, text in filled if column.role is role]
-        return [line for cell in cells for line in cell_lines(cell)]
+        return [line for cell in cells(role) for line in cell_lines(cell)]
 
     actions = [line for line in lines(Role.STEPS) if not wording.is_placeholder(line)]
     actions = actions or [text for column, text in filled if is_named(column.name, "step name")]
@@ -172,11 +164,16 @@ def _add_row(draft: _Draft, row: Row, filled: Sequence[tuple[Column, str]]) -> N
     apart = bool(lines(Role.NUMBER)) or optional or (case.steps and case.steps[-1].optional)
     for action in actions or ([""] if expected and apart else []):
         case.add_step(Step(action, place=row.place, optional=optional))
-    for line in expected:
-        case.expect(line, row.place)
+    paired = paired_results(cells(Role.STEPS), cells(Role.EXPECTED)) if len(actions) > 1 else []
+    if paired and len(paired) == len(actions):
+        for step, line in enumerate(paired, -len(paired)):
+            case.expect(line, row.place, step)
+    else:
+        for line in expected:
+            case.expect(line, row.place)
     for column, text in filled:
         if column.role is Role.DATA:
-            for line in filter(None, map(str.strip, text.split("\n"))):
+            for line in wording.split_lines(text):
                 if not wording.is_placeholder(line):
                     case.add_data(line, of_step=len(actions) == 1)
         elif column.role not in _NOT_OF_THE_CASE and (column.index, text) not in draft.seen:
@@ -189,7 +186,8 @@ def _add_about(draft: _Draft, column: Column, text: str, place: str) -> None:
     if is_named(column.name, "skip"):
         case.declared = Declared({"skip": text}, {("skip",): place})
     elif column.role is Role.MORE_STEPS and not is_named(column.name, "setup", "setup step"):
-        draft.closing += [(line, place) for line in cell_lines(text) if line.lower() != "none"]
+        lines = [line for line in cell_lines(text) if line.lower() != "none"]
+        draft.closing += [(line, place, column.name) for line in lines]
     elif column.role in (Role.PRECONDITION, Role.MORE_STEPS, Role.DELIVERABLES, Role.TAGS):
         role = Role.PRECONDITION if column.role is Role.MORE_STEPS else column.role
         for line in text.split("\n") if role is Role.TAGS else cell_lines(text):
@@ -200,6 +198,7 @@ def _add_about(draft: _Draft, column: Column, text: str, place: str) -> None:
 
 def _absorb(case: Case, other: Case) -> None:
     case.id, case.title = case.id or other.id, case.title or other.title
+    case.clean_up |= {len(case.steps) + index for index in other.clean_up}
     for step in other.steps:
         case.add_step(step)
     case.objective += other.objective

@@ -5,12 +5,19 @@ the grammar's business.
 """
 
 import re
+from itertools import pairwise
+
+from taskwalk.plan.readers.literal import is_literal
 
 QUOTED = (
     r'"[^"\n]{0,2000}"|“[^“”\n]{0,2000}”|„[^„“”\n]{0,2000}[“”]|«[^«»\n]{0,2000}»|`[^`\n]{1,2000}`'
     r"|(?<!\w)['‘][^'‘’\n]{1,2000}['’](?!\w)"
 )
 _QUOTED = re.compile(QUOTED)
+_OVER_LINES = re.compile(r'(?<!\w)"[^"]*+"(?!\w)|“[^“”]*+”|„[^„“”]*+[“”]|«[^«»]*+»|`[^`]++`')
+_QUOTED_OR_BREAK = re.compile(rf"{_OVER_LINES.pattern}|(\n)")
+_LEFT_OPEN = re.compile(r"(?<!\w)[\"“„«`'‘]")
+_EXCERPT = 60
 _MARKER = re.compile(
     r"(?:step\s*#?(?P<step>\d{1,5})(?:\s*[:.)](?!\d)|\s*[-–—](?=\s)|\s*$)"
     r"|\(?(?P<number>\d{1,5})(?:\.\d{1,3})*(?:[.)](?=\s|$|[^\W\d]{2}|[\"“])|:(?=\s))"
@@ -53,7 +60,7 @@ _VERDICT = re.compile(
     r"\W*(?:pass\W+fail|pass(?:ed)?|fail(?:ed)?|n?ok|blocked|skipped|not run|untested|n/a)\W*|\W",
     re.IGNORECASE,
 )
-_PAIR = re.compile(r"([^\W\d][\w .'/-]{0,40}?)\s*(?::(?!//)|=)\s*(.*)")
+_PAIR = re.compile(r"([^\W\d][\w .'/-]{0,40}?)\s*(?::(?!//)|=)\s*(.*)", re.DOTALL)
 
 
 def split_marker(line: str) -> tuple[str, int | None, bool]:
@@ -63,6 +70,17 @@ def split_marker(line: str) -> tuple[str, int | None, bool]:
         return line, None, False
     number = marker["step"] or marker["number"] or marker["hash"]
     return line[marker.end() :], int(number) if number else None, True
+
+
+def split_lines(text: str) -> list[str]:
+    """The lines that hold anything. A line break within quotes is part of the value."""
+    found = _QUOTED_OR_BREAK.finditer(text) if "\n" in text else ()
+    breaks = [-1, *(each.start() for each in found if each[1]), len(text)]
+    return [line for start, end in pairwise(breaks) if (line := text[start + 1 : end].strip())]
+
+
+def is_quoted(text: str) -> bool:
+    return bool(_QUOTED.fullmatch(text) or _OVER_LINES.fullmatch(text))
 
 
 def outside_quotes(text: str) -> str:
@@ -94,7 +112,7 @@ def reads_like_a_step(text: str) -> bool:
     """Whether leaving this line out could hide an action or an expected result."""
     text = split_marker(text.strip())[0]
     worded = " " in text and (is_action(text) or is_check(text))
-    return worded or bool(_EXPECTATION.search(text))
+    return worded or bool(_EXPECTATION.search(text)) or is_literal(text)
 
 
 def continues(before: str, line: str) -> bool:
@@ -114,7 +132,7 @@ def is_placeholder(text: str) -> bool:
 
 def is_verdict(text: str) -> bool:
     """Whether this is how an earlier run went, which tools also file under "Result"."""
-    return len(text) < 30 and bool(_VERDICT.fullmatch(text))
+    return len(text) < 30 and bool(_VERDICT.fullmatch(text)) and not is_quoted(text)
 
 
 def data_pairs(text: str) -> list[tuple[str, str]]:
@@ -129,9 +147,17 @@ def data_pairs(text: str) -> list[tuple[str, str]]:
 
 
 def _unquoted(value: str) -> str:
-    return value[1:-1] if _QUOTED.fullmatch(value) else value
+    return value[1:-1] if is_quoted(value) else value
 
 
 def excerpt(text: str) -> str:
+    """Cut between words, and never within quotes: half of a masked value would not be masked."""
     line = " ".join(text.split())
-    return line if len(line) <= 60 else line[:59] + "…"
+    if len(line) <= _EXCERPT:
+        return line
+    start = outside_quotes(line[:5000])[:_EXCERPT]
+    if left_open := _LEFT_OPEN.search(start):
+        start = start[: left_open.start()]
+    # The groups of a card's number are one word.
+    gaps = [gap.start() for gap in re.finditer(r"(?<!\d) | (?=\D)", start)]
+    return line[: max(gaps, default=0)] + "…"
