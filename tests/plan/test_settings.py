@@ -118,7 +118,7 @@ def test_cases_gives_settings_to_cases_by_id(plan):
 
 def test_a_url_opens_where_it_is_declared_and_a_flag_replaces_each(plan, tmp_path):
     tree = {"../taskwalk.toml": "url = 'site'", "a/rules.md": front("url: _site")}
-    tree |= {"a/setup.md": front("url: /in", STEP), "a/t.md": STEP, "b/t.md": STEP}
+    tree |= {"a/setup.md": front("url: _in", STEP), "a/t.md": STEP, "b/t.md": STEP}
 
     def openings(**options):
         (root,) = plan(tree, **options).roots
@@ -126,7 +126,7 @@ def test_a_url_opens_where_it_is_declared_and_a_flag_replaces_each(plan, tmp_pat
         return [root.opens, a.opens, a.setups[0].opens, a.tasks[0].opens, b.opens]
 
     folder = tmp_path / "tasks/a"
-    declared = [Opening("site", tmp_path), Opening("_site", folder), Opening("/in", folder)]
+    declared = [Opening("site", tmp_path), Opening("_site", folder), Opening("_in", folder)]
     assert openings() == [*declared, None, None]
     assert openings(flags={"url": "new"}) == [*[Opening("new", tmp_path)] * 3, None, None]
 
@@ -181,3 +181,34 @@ def test_a_broken_dotenv_line_is_named_and_not_quoted(write, tmp_path):
 def test_every_setting_is_in_the_docs(key):
     page = Path(__file__).parents[2] / "docs/settings.md"
     assert f"| `{key}` |" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "given", [{"flags": {"vars": {"user": "bob"}}}, {"environ": {"TASKWALK_VAR_USER": "bob"}}]
+)
+def test_a_variable_of_the_command_beats_test_data(items, given):
+    (task,) = items({"a.txt": "Test data:\nUser: ada\nPIN: 1\nSteps:\nPay"}, **given).values()
+    assert task.data == {"User": "bob", "PIN": "1"}
+
+
+@pytest.mark.parametrize("tags", ["smoke, login", "@smoke @login", "[@smoke, @login]"])
+def test_tags_are_split_and_lose_their_at_sign(read, tags):
+    assert read("a.md", f"---\ntags: {tags}\n---\n- Pay").settings.tags == ("smoke", "login")
+    assert read("a.txt", f"Tags: {tags.strip('[]')}\nPay").settings.tags == ("smoke", "login")
+
+
+@pytest.mark.parametrize(
+    ("site", "flag", "opened"),
+    [
+        ("https://shop.test/en/?a=1", None, "https://shop.test/login"),
+        ("https://shop.test", "https://stage.test/", "https://stage.test/login"),
+        ("${site}", None, "${site}/login"),
+        ("_site", None, "_site/login"),
+        ("_site/index.html", None, "_site/login"),
+    ],
+)
+def test_a_page_is_on_the_site_above_it(plan, tmp_path, site, flag, opened):
+    tree = {"rules.md": f'---\nurl: "{site}"\n---', "in/rules.md": "---\nurl: /login\n---"}
+    (root,) = plan(tree | {"in/a.md": "Pay", "_site/index.html": ""}, flags={"url": flag}).roots
+    assert root.folders[0].opens.url == opened
+    assert flag or root.folders[0].opens.base == tmp_path / "tasks"

@@ -10,6 +10,8 @@ from taskwalk.plan.declared import BadSetting, Declared, Value, printable
 _OPENING = re.compile(r"\s*+-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^[ \t]*+(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*+[\w-]+[ \t]*:", re.MULTILINE)
+# YAML keeps @ for itself, but this is how Gherkin's users write tags.
+_AT_TAGS = re.compile(r"^(tags:[ \t]++)\[?(@[^'\]#\n]*)\]?", re.MULTILINE | re.IGNORECASE)
 _QUOTE_IT = "Indent with spaces, and put quotes around a value that holds : # * & ! { or [."
 
 
@@ -31,7 +33,7 @@ def split_front_matter(text: str) -> tuple[Declared, str]:
 
 
 def load_mapping(source: str, first_line: int) -> Declared:
-    loader = _Loader(source, first_line)
+    loader = _Loader(_AT_TAGS.sub(r"\1'\2' ", source), first_line)
     value = loader.load()
     if value and not isinstance(value, dict):
         raise BadSetting(

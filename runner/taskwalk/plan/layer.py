@@ -8,8 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import ValidationError
 
 from taskwalk.errors import did_you_mean
-from taskwalk.plan.declared import BadSetting, Declared, Value, at, setting_key
-from taskwalk.plan.model import Opening
+from taskwalk.plan.declared import BadSetting, Declared, Value, at, setting_key, split_tags
 from taskwalk.settings import Settings
 
 KEYS = (*Settings.model_fields, "cases")
@@ -51,12 +50,6 @@ def merge(layers: Iterable[Layer]) -> Settings:
             else:
                 merged[key] = value
     return Settings(**merged)
-
-
-def opening(layers: Iterable[Layer]) -> Opening | None:
-    """The `url` of the highest of these layers that declares one."""
-    declared = [Opening(each.values["url"], each.base) for each in layers if "url" in each.values]
-    return declared[-1] if declared else None
 
 
 def near_miss(typed: str) -> str | None:
@@ -101,6 +94,8 @@ def _layer(
             cases = _cases(value, base, declared, typed)
         else:
             values[key] = _checked(key, value, place)
+    if "tags" in values:
+        values["tags"] = tuple(tag for text in values["tags"] for tag in split_tags(text))
     return Layer(base, values, {id.casefold(): each for id, each in cases.items()}, tuple(cases))
 
 

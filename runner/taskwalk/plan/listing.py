@@ -10,7 +10,8 @@ from taskwalk.plan.readers import has_known_format
 
 SPECIAL_NAMES = ("rules", "phrases", "setup", "teardown")
 _LEFT_ALONE = re.compile(r"[._]|~\$")
-_README = re.compile(r"read_?me(?:\.|$)", re.IGNORECASE)
+# README-first.md and readme_de.md are READMEs, but readme_page.md tests a page.
+_README = re.compile(r"README[-_ ]|(?i:read_?me(?:[-_][a-z]{2}){0,2}(?:\.|$))")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Listing:
 def special_name(file: Path) -> str | None:
     stem = file.stem.strip().lower()
     return stem if stem in SPECIAL_NAMES else None
+
+
+def nearly_special(file: Path) -> str | None:
+    """The special name that `Set-Up.md` or `setup.md.txt` was probably meant to have."""
+    letters = re.sub(r"[-_\s]", "", file.name.partition(".")[0].lower())
+    return letters if letters in SPECIAL_NAMES and not special_name(file) else None
 
 
 def list_folder(folder: Path, asked_for: Collection[str] = ()) -> Listing:

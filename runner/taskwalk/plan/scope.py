@@ -1,12 +1,14 @@
 """What a folder hands down to everything in and below it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from taskwalk.language.phrase import Phrase
 from taskwalk.plan.declared import printable
-from taskwalk.plan.layer import Layer, merge, opening
+from taskwalk.plan.layer import Layer, merge
 from taskwalk.plan.model import Opening
+from taskwalk.plan.openings import opening
 from taskwalk.settings import Settings
 
 
@@ -28,5 +30,17 @@ class Scope:
 
     def opens(self, *declaring: Layer) -> Opening | None:
         """What these layers open, if any declares `url`; the environment and flags replace it."""
-        declared = opening(declaring)
-        return declared and (opening(self.overrides) or declared)
+        if not any("url" in layer.values for layer in declaring):
+            return None
+        return opening((*self.layers, *declaring), self.overrides)
+
+    def overridden(self, data: Mapping[str, str]) -> Mapping[str, str]:
+        """A case's test data, under the variables of the environment and the flags."""
+        if not data:
+            return data
+        given = {
+            name.casefold(): value
+            for layer in self.overrides
+            for name, value in layer.values.get("vars", {}).items()
+        }
+        return {name: given.get(name.casefold(), value) for name, value in data.items()}

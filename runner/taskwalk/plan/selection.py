@@ -10,7 +10,7 @@ def select(
     root: Folder, asked_for: Collection[str], tags: Sequence[str], keyword: str | None
 ) -> Folder | None:
     """The root without what is not selected, or None if nothing is left."""
-    wanted_tags = {tag.casefold() for tag in tags}
+    wanted_tags = {tag.casefold().removeprefix("@") for tag in tags}
     kept: set[str] = set()
     chains: set[str] = set()
     for task in reversed(list(root.items())):

@@ -1,5 +1,6 @@
 """Makes tasks of one file's cases, each with the settings that apply to it."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -15,17 +16,20 @@ from taskwalk.plan.declared import (
     setting_key,
 )
 from taskwalk.plan.files import naming, read_bytes
+from taskwalk.plan.guards import expanded, masks_of_refused
 from taskwalk.plan.layer import KEYS, Layer, make_layer, merge, near_miss
 from taskwalk.plan.model import Task
 from taskwalk.plan.readers import reader_for
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.labels import Role, field_role
+from taskwalk.plan.readers.unrun import unrun_warnings
 from taskwalk.plan.scope import Scope
 from taskwalk.settings import Settings
 
 Kind = Literal["task", "setup", "teardown"]
 
 _NOTHING_TO_DO = "It has neither steps nor an expected result."
+_EMPTY_SETUP = "this setup has no steps. Write them, mark it skip, or remove it."
 
 
 def read_tasks(file: Path, kind: Kind, scope: Scope) -> tuple[list[Task], list[str]]:
@@ -34,16 +38,21 @@ def read_tasks(file: Path, kind: Kind, scope: Scope) -> tuple[list[Task], list[s
         cases = reader_for(file).read_cases(read_bytes(file))
         own = [_own_layer(case, file.parent) for case in cases]
     except (UnreadableFile, BadSetting) as error:
-        return [unreadable(file, kind, scope, error)], []
+        return [unreadable(file, kind, scope, error, masks_of_refused(file))], []
     plain = _plain_task(file, kind, scope)
-    names = _case_names(cases) if len(cases) > 1 else [""]
+    names = _case_names([case.id for case in cases]) if len(cases) > 1 else [""]
     tasks = [_task(plain, scope, *each) for each in zip(cases, names, own, strict=True)]
-    return tasks, [warning for case in cases for warning in case.warnings]
+    if len(cases) > 1 and (ids := _unmasked_ids(cases, tasks)) != [case.id for case in cases]:
+        names = _case_names(ids)
+        tasks = [_task(plain, scope, *each) for each in zip(cases, names, own, strict=True)]
+    return tasks, [each for case in cases for each in (*case.warnings, *unrun_warnings(case))]
 
 
-def unreadable(path: Path, kind: Kind, scope: Scope, cause: object) -> Task:
+def unreadable(path: Path, kind: Kind, scope: Scope, cause: object, *own: Layer) -> Task:
     task = _plain_task(path, kind, scope)
-    return replace(task, title=printable(path.name), problem=naming(task.id, cause))
+    settings, _ = expanded(scope.settings(*own), {})
+    problem = naming(task.id, cause)
+    return replace(task, title=printable(path.name), settings=settings, problem=problem)
 
 
 def case_ids(task: Task) -> set[str]:
@@ -74,6 +83,12 @@ def _task(plain: Task, scope: Scope, case: Case, name: str, own: Layer) -> Task:
     if plain.kind != "task":
         settings = settings.model_copy(update={"skip": merge([own]).skip})
     idle = not case.steps and (plain.kind == "task" or not case.preconditions)
+    data = scope.overridden(case.data)
+    settings, problem = expanded(settings, data)
+    if idle and plain.kind == "setup":
+        # Skipped, it would let its tasks run without whatever it was meant to prepare.
+        idle, problem = False, at(case.place, _EMPTY_SETUP)
+    skip = settings.skip or (_NOTHING_TO_DO if idle else "")
     return replace(
         plain,
         id=f"{plain.id}#{name}" if name else plain.id,
@@ -83,12 +98,13 @@ def _task(plain: Task, scope: Scope, case: Case, name: str, own: Layer) -> Task:
         steps=tuple(case.steps),
         objective="\n".join(case.objective),
         preconditions=tuple(case.preconditions),
-        data=case.data,
+        data=data,
         deliverables=tuple(case.deliverables),
         metadata=case.metadata | ({"id": case.id} if case.id else {}),
         opens=scope.opens(*layers),
         chain=_chain(plain, settings),
-        skip=settings.skip or (_NOTHING_TO_DO if idle else ""),
+        skip=skip,
+        problem=naming(plain.id, problem) if problem and not skip else "",
     )
 
 
@@ -96,9 +112,18 @@ def _chain(plain: Task, settings: Settings) -> str | None:
     return (plain.chain or plain.id) if settings.chain and plain.kind != "teardown" else None
 
 
-def _case_names(cases: list[Case]) -> list[str]:
+def _unmasked_ids(cases: list[Case], tasks: list[Task]) -> list[str]:
+    """Ids and folder names are never masked, so an id that holds a masked value is not used."""
+    masks = {" ".join(mask.split()) for task in tasks for mask in task.settings.mask} - {""}
+    if not masks:
+        return [case.id for case in cases]
+    masked = re.compile("|".join(map(re.escape, masks)), re.IGNORECASE)
+    return ["" if masked.search(" ".join(case.id.split())) else case.id for case in cases]
+
+
+def _case_names(ids: list[str]) -> list[str]:
     """Each case's id, or its position; a repeated one gets a suffix that no other case has."""
-    wanted = [" ".join(case.id.replace("\\", "/").split()) for case in cases]
+    wanted = [" ".join(id.replace("\\", "/").split()) for id in ids]
     taken = {name.casefold() for name in wanted}
     counts: dict[str, int] = {}
     names = []

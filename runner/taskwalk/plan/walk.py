@@ -11,10 +11,11 @@ from taskwalk.language.phrase import Phrase
 from taskwalk.plan import limits
 from taskwalk.plan.declared import BadSetting
 from taskwalk.plan.files import explain
-from taskwalk.plan.layer import Layer, opening
+from taskwalk.plan.layer import Layer
 from taskwalk.plan.layers import ProjectLayers
-from taskwalk.plan.listing import Listing, list_folder, special_name
+from taskwalk.plan.listing import Listing, list_folder, nearly_special, special_name
 from taskwalk.plan.model import Folder, Remark, Task
+from taskwalk.plan.openings import opening
 from taskwalk.plan.phrases import read_phrases
 from taskwalk.plan.readers import FORMATS
 from taskwalk.plan.roots import Parts
@@ -103,10 +104,16 @@ class _Walker:
         teardowns = self._read(listing.special["teardown"], "teardown", scope)
         self.asked_for.update(task.id for task in broken if whole)
         self._pass_over(listing.others, scope, whole=whole)
+        for file in (*listing.tasks, *listing.others):
+            if name := nearly_special(file):
+                message = (
+                    f'It is not read as {name}. If it should be, name it "{name}{file.suffix}".'
+                )
+                self._warn(scope.id_of(file), [message])
         layers = [layer for _, layer in own]
         folder = Folder(
             scope.id_of(path),
-            scope.opens(*layers) if parts else opening((*scope.layers, *scope.overrides)),
+            scope.opens(*layers) if parts else opening(scope.layers, scope.overrides),
             tuple(setups),
             tuple(tasks),
             tuple(folders),
