@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from taskwalk.errors import UsageError
+from taskwalk.plan.build import build_plan
 
 STEP = 'Click "Go"'
 CHAIN = "---\nchain: true\n---\n"
@@ -192,3 +193,36 @@ def test_a_denied_file_or_folder_is_one_problem(items, write, monkeypatch, metho
     found = items({})
     assert [id for id, task in found.items() if "permission" in task.problem] == [name]
     assert found["b.md"].steps
+
+
+def test_a_setup_with_no_steps_is_a_problem_unless_it_is_marked_skip(items):
+    tree = files("a.md") | {"setup.md": "# Log in as admin", "setup.txt": "---\nskip: true\n---"}
+    found = items(tree)
+    assert "no steps" in found["setup.md"].problem
+    assert (found["setup.md"].skip, found["setup.txt"].problem) == ("", "")
+
+
+def test_special_files_among_other_paths_are_not_run_as_tasks(items):
+    tree = files("a.md", "b.md", "setup.md") | {"rules.md": "Prose."}
+    found = items(tree, "tasks/a.md", "tasks/rules.md", "tasks/setup.md")
+    assert list(found) == ["setup.md", "a.md"]
+
+
+def test_a_root_with_no_path_is_what_runs(items):
+    assert list(items(files("a.md", "../suite/b.md"), root=Path("suite"))) == ["b.md"]
+
+
+def test_readmes_may_have_a_suffix(items):
+    assert list(items(files("a.md", "README_de.md", "README-first.md", "readme_de.md"))) == ["a.md"]
+
+
+@pytest.mark.parametrize("name", ["setup.md.txt", "Set-Up.md", "tear_down.md"])
+def test_a_nearly_special_name_is_warned_of(plan, name):
+    (warning,) = plan(files(name)).warnings
+    assert (warning.file, "is not read as" in warning.message) == (name, True)
+
+
+def test_a_tasks_folder_above_the_project_is_not_its_root(write, tmp_path):
+    write(files("tasks/setup.md", "tasks/project/suite/a.md"))
+    made = build_plan([Path("suite")], project=tmp_path / "tasks/project", environ={})
+    assert [task.id for task in made.items()] == ["a.md"]

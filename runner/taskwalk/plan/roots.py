@@ -21,8 +21,9 @@ def find_roots(paths: Sequence[Path], project: Path, root: Path | None) -> dict[
     """Each root, in the order asked for, with what is wanted under it."""
     if root is not None and not os.path.isdir(absolute(root, project)):  # noqa: PTH112
         raise UsageError(f"--root {root} is not a folder.")
-    default = root if root is not None and not (project / "tasks").exists() else Path("tasks")
-    asked = {absolute(path, project): path for path in paths or [default]}
+    asked = {absolute(path, project): path for path in paths or [_default(project, root)]}
+    # A pattern such as tasks/*.md takes in rules.md, which applies without being named.
+    asked = {path: typed for path, typed in asked.items() if not _is_special(path)} or asked
     for path, typed in asked.items():
         _check(path, typed, by_default=not paths)
     roots: dict[Path, set[Parts]] = {}
@@ -39,6 +40,17 @@ def find_roots(paths: Sequence[Path], project: Path, root: Path | None) -> dict[
         top = next((each for each in roots if each.resolve() == top.resolve()), top)
         roots.setdefault(top, set()).add(_as_listed(top, parts))
     return roots
+
+
+def _default(project: Path, root: Path | None) -> Path:
+    tasks = project / "tasks"
+    if root is None or (tasks.exists() and _within(absolute(root, project), tasks) is not None):
+        return Path("tasks")
+    return root
+
+
+def _is_special(path: Path) -> bool:
+    return bool(special_name(path)) and os.path.lexists(path) and not _is_folder(path)
 
 
 def _check(path: Path, typed: Path, *, by_default: bool) -> None:
@@ -65,10 +77,11 @@ def _is_folder(path: Path) -> bool:
 
 def _root_of(path: Path, project: Path) -> Path:
     folder = path if _is_folder(path) else path.parent
-    for ancestor in (folder, *folder.parents):
+    inside = _within(project, folder)
+    ancestors = (folder, *folder.parents)
+    for ancestor in ancestors if inside is None else ancestors[: len(inside) + 1]:
         if ancestor.name.lower() == "tasks":
             return ancestor
-    inside = _within(project, folder)
     return project / inside[0] if inside else folder
 
 
