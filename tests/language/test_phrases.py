@@ -3,7 +3,7 @@ import pytest
 from taskwalk.errors import StepError
 from taskwalk.language.phrase import Phrase
 from taskwalk.language.printer import sentence
-from taskwalk.language.understand import NotLiteral, Optional, Wording
+from taskwalk.language.understand import Optional, Wording, lines_of
 from taskwalk.language.variables import expand
 
 
@@ -26,7 +26,7 @@ TEAM = wording(
 
 
 def spelled(text):
-    return [sentence(one) for one in TEAM.action(text)]
+    return [sentence(one) for line in lines_of(TEAM.step(text)) for one in line.meaning]
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,7 @@ def test_a_slot_outside_quotes_is_a_name_or_a_number():
     ["Log in as ada and delete everything", "Log in as ada if you can", "Do not log in as ada"],
 )
 def test_a_slot_swallows_no_clause(text):
-    with pytest.raises(NotLiteral):
-        TEAM.action(text)
+    assert [line.meaning for line in TEAM.step(text)] == [None]
 
 
 def test_a_phrase_comes_before_the_grammar_and_may_wrap_its_own_wording():
@@ -66,21 +65,19 @@ def test_a_phrase_comes_before_the_grammar_and_may_wrap_its_own_wording():
 
 
 def test_a_phrase_may_have_optional_steps():
-    assert isinstance(TEAM.action("Tidy up")[0], Optional)
+    assert isinstance(TEAM.step("Tidy up")[0], Optional)
 
 
 def test_an_expected_result_must_check_something():
     with pytest.raises(StepError, match="checks nothing"):
-        TEAM.expected("Log in as ada")
-    with pytest.raises(NotLiteral):
-        TEAM.expected('Click "Buy"')
+        TEAM.step("", "Log in as ada")
+    assert TEAM.step("", 'Click "Buy"')[0].meaning is None
 
 
 def test_one_line_that_is_not_understood_declines_them_all():
-    with pytest.raises(NotLiteral) as caught:
-        TEAM.expected('"Saved" is shown\nThe mail arrives')
+    (line,) = TEAM.step("", 'If the mail has arrived:\n"Saved" is shown')
 
-    assert caught.value.sentence == "The mail arrives"
+    assert (line.is_claim, line.meaning) == (True, None)
 
 
 def test_phrases_may_be_sixteen_deep_and_no_more():
@@ -90,9 +87,9 @@ def test_phrases_may_be_sixteen_deep_and_no_more():
             | {f"Level {depth}": ["Go back"]}
         )
 
-    assert len(nested(16).action("Level 1")) == 1
+    assert len(nested(16).step("Level 1")) == 1
     with pytest.raises(StepError, match="16 deep"):
-        nested(17).action("Level 1")
+        nested(17).step("Level 1")
 
 
 def test_phrases_that_multiply_are_refused_quickly():
@@ -101,7 +98,7 @@ def test_phrases_that_multiply_are_refused_quickly():
     )
 
     with pytest.raises(StepError, match="2,000 steps"):
-        growing.action("Level 0")
+        growing.step("Level 0")
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ def marked(image: Image.Image, snapshot: Snapshot, numbers: Numbers) -> Image.Im
         x, y = node.box.x * scale, node.box.y * scale
         draw.rectangle((x, y, node.box.right * scale, node.box.bottom * scale), outline=colour)
         width = font.getlength(str(number)) + 3
-        left, top = (x - width, y) if x >= width else (x, max(0, y - 12))
+        left, top = (x - width if x >= width else node.box.right * scale), y
         draw.rectangle((left, top, left + width, top + 12), fill=colour)
         draw.text((left + 2, top - 1), str(number), fill="white", font=font)
     return image

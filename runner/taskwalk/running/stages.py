@@ -93,6 +93,7 @@ def go_to_start(actor: Actor, start: Start, stage: Stage) -> bool:
     loading = replace(patience, timeout=actor.task.settings.load_timeout)
     actor.watch.settle(loading, lambda snapshot: not snapshot.loading)
     snapshot = actor.watch.settle(patience)
+    actor.watch.forget()
     return bool(was_new and start.left and _outline(start.left) - _outline(snapshot))
 
 
