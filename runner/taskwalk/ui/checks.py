@@ -20,6 +20,8 @@ class Shown:
     text: str
     negated: bool = False
     is_pattern: bool = False
+    message: Literal["", "is", "contains"] = ""
+    """Where the text must be a message, or a part of one, rather than anywhere."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Title:
     relation: Relation
     value: str
     negated: bool = False
+    of_page: bool = False
+    """Whether the tester said whose. Otherwise it may be a field or a label called Title."""
 
 
 @dataclass(frozen=True)

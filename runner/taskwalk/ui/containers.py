@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from taskwalk.ui import layout
-from taskwalk.ui.names import Fit, fit, hinted
+from taskwalk.ui.names import Fit, fit, hinted, title_fit
+from taskwalk.ui.sections import section_under
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import Kind, Target
+from taskwalk.ui.text import sets_apart
 
 Fits = Iterator[tuple[Fit, Node]]
 
+_TOP = 60
 _SECTIONS = frozenset(
     {"region", "group", "radiogroup", "form", "search", "tabpanel", "article", "complementary"}
     | {"navigation", "main", "figure", "toolbar", "iframe"}
@@ -38,14 +41,27 @@ def containers(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
 def _of_kind(kind: Kind, scope: Node) -> list[Node]:
     roles = _ROLES[kind] - (layout.TABLES if kind == "list" else frozenset())
     by_role = [node for node in scope.walk() if node.role in roles]
-    return by_role or [n for n in scope.walk() if n.looks_like == kind and n.role != "row"]
+    by_looks = [node for node in scope.walk() if node.looks_like == kind and node.role != "row"]
+    if kind == "header":
+        by_looks += filter(_is_top_bar, scope.walk())
+    return by_role or by_looks
+
+
+def _is_top_bar(node: Node) -> bool:
+    if "navigation" not in (node.role, node.looks_like) or node.box is None:
+        return False
+    return node.box.y < _TOP and node.box.width > 4 * node.box.height
 
 
 def _entries(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
     if not target.words:
         yield from ((Fit.EXACT, node) for node in _all_entries(target.kind, scope, snapshot))
         return
-    anchors = layout.texts_that_fit(target.words, scope, snapshot)
+    anchors = [
+        (found, text)
+        for found, text in layout.texts_that_fit(target.words, scope, snapshot)
+        if found is not Fit.PARTIAL or sets_apart(text.caption, target.words)
+    ]
     for node in scope.walk():
         shown = node.value if node.role in FIELDS and "masked" not in node.states else None
         if (found := fit(target.words, [shown or "", node.name])) < Fit.HINTED:
@@ -73,7 +89,7 @@ def _named(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
     roles, words = _ROLES[kind], target.words
     for node in scope.walk():
         if node.role in roles:
-            yield fit(words, [node.name]), node
+            yield title_fit(words, node.name), node
         could_be = node.role in roles or (node.role == "generic" and kind != "dialog")
         if could_be and not node.name and hinted(words, node, kind):
             yield Fit.HINTED, node
@@ -84,7 +100,7 @@ def _named(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
             if holder := next((node for node in around if node.role in roles), None):
                 yield (found if heading else Fit.PARTIAL), holder
         elif heading:
-            yield from _under(heading, fit(words, [heading.caption]), kind, snapshot)
+            yield from _under(heading, title_fit(words, heading.caption), kind, snapshot)
         elif found < Fit.HINTED and (block := _titled_by(text, snapshot)):
             yield from _inside(block, Fit.HINTED, kind, snapshot)
 
@@ -98,7 +114,7 @@ def _under(heading: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:
     if kind == "form" and holder:
         yield found, holder
     else:
-        yield from _inside(layout.section_under(heading, snapshot), found, kind, snapshot)
+        yield from _inside(section_under(heading, snapshot), found, kind, snapshot)
 
 
 def _inside(section: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:

@@ -1,12 +1,13 @@
 """Finds the nodes that a target describes."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from taskwalk.ui import layout
 from taskwalk.ui.containers import containers
-from taskwalk.ui.names import Fit, control_fit, fit, name_of
+from taskwalk.ui.names import Fit, control_fit, name_of, title_fit
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Box, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, LAST, Kind, Target
 
@@ -58,6 +59,14 @@ _LOOSE_KINDS: dict[Purpose, tuple[Kind, ...]] = {
 }
 # "Click the File menu" means what opens the menu.
 _OPENERS: dict[Kind, Roles] = {"menu": _roles(_PRESSED | {"combobox"}), "item": _roles(_PRESSED)}
+
+# "Delete" doesn't say what may be deleted, so it never stands for "Delete account".
+_DESTROYS = re.compile(
+    "delete|remove|discard|erase|destroy|reset|clear|cancel|close|deactivate|revoke", re.IGNORECASE
+)
+_HARMLESS = re.compile(r"\w+ (?:dialog|modal|popup|menu|banner|search|filters?)", re.IGNORECASE)
+DRAWN_AS_TEXT: tuple[Kind, ...] = ("button", "link", "tab", "menu item")
+"""A script can make any text one of these, and leave no trace of it in the markup."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +139,9 @@ def _rank(entry: tuple[Fit, int, Node]) -> tuple[int, int, Fit]:
 
 def _scopes(within: Target, snapshot: Snapshot) -> Found:
     found = find(within, snapshot, "hold")
+    if not found.nodes and within == Target(kind="dialog"):
+        alerts = tuple(node for node in snapshot.nodes if node.role == "alert")
+        return Found(alerts, Fit.EXACT) if alerts else found
     if not found.nodes and not within.kind:
         row = find(replace(within, kind="row"), snapshot, "hold")
         return row if row.nodes else found
@@ -164,6 +176,19 @@ def _candidates(
         return
     roles = _BY_KIND[kind] if kind else _BY_PURPOSE[purpose]
     yield from _controls(target, roles if target.words else roles[:1], scope, snapshot, purpose)
+    if purpose == "press" and target.words and kind in DRAWN_AS_TEXT:
+        texts = layout.lone_texts(target.words, scope, snapshot, {"heading", "columnheader"})
+        yield from ((Fit.PARTIAL, len(roles), node) for node in texts)
+
+
+def _needs_whole_name(target: Target, node: Node, purpose: Purpose) -> bool:
+    # "Click the product" doesn't mean "Add product".
+    if target.whole or (target.bare and purpose in ("press", "pick")):
+        return True
+    in_row = target.beside or (target.within and target.within.kind in ("", "row", "item", "card"))
+    if purpose != "press" or in_row or _HARMLESS.fullmatch(node.name):
+        return False
+    return bool(_DESTROYS.fullmatch(target.words.strip()))
 
 
 def _controls(
@@ -184,15 +209,15 @@ def _controls(
         if not target.words:
             yield Fit.EXACT, tier, node
         elif role in ("group", "radiogroup"):
-            yield fit(target.words, [node.name]), tier, node
+            yield title_fit(target.words, node.name), tier, node
         else:
             found = control_fit(target.words, node, snapshot, target.kind)
             # Double-clicking "Milk" means that text, not the checkbox that borrows it as a label.
             borrows = node.role in FIELDS and not (node.name or node.placeholder or node.caption)
             if borrows and "text" in roles[-1]:
                 tier = len(roles)
-            # "Click the product" doesn't mean "Add product", nor a panel that mentions one.
-            vague = target.bare and purpose in ("press", "pick")
+            # Nor is a panel called by a word that it mentions.
+            vague = _needs_whole_name(target, node, purpose)
             if found is not Fit.PARTIAL or not (vague or (role == "clickable" and node.lines[1:])):
                 yield found, tier, node
     if target.words and (tiers := [tier for tier, group in enumerate(roles) if "text" in group]):

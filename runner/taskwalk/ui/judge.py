@@ -1,22 +1,21 @@
 """Judges a check against a snapshot."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from taskwalk.ui import checks, layout, places
+from taskwalk.ui.absence import doubt
+from taskwalk.ui.evidence import Has, is_prompt, judge_message, line_of, showing
 from taskwalk.ui.find import describe, find
 from taskwalk.ui.names import Fit
 from taskwalk.ui.read import Reading, field_text, read, shown_text
 from taskwalk.ui.relations import expectation, relates
 from taskwalk.ui.rows import judge_rows
-from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, PRESSABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, PRESSABLE, Node, Snapshot
 from taskwalk.ui.states import judge_state
 from taskwalk.ui.target import Target
-from taskwalk.ui.text import contains, matches
+from taskwalk.ui.text import contains, ends_code, matches
 from taskwalk.ui.verdict import Verdict, absent, agree, nearest, not_there
-
-_Has = Callable[[str, str], bool]
 
 
 def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
@@ -53,7 +52,7 @@ def _is_about_dialog(check: checks.Check) -> bool:
 def _judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
     match check:
         case checks.Shown():
-            return _shown(check, snapshot)
+            return (judge_message if check.message else _shown)(check, snapshot)
         case checks.Present():
             return _present(check, snapshot)
         case checks.Value():
@@ -74,12 +73,14 @@ def _shown(check: checks.Shown, snapshot: Snapshot) -> Verdict:
     holders = nodes_showing(check.text, snapshot, has)
     if holders:
         node = holders[0]
-        observed = field_text(node, snapshot) or _line_of(node, check.text, snapshot, has)
+        observed = field_text(node, snapshot) or line_of(node, check.text, snapshot, has)
         if re.fullmatch(r"\d", check.text) and all(_on_button(n, snapshot) for n in holders):
             why = f"{text} is only the caption of a button. Say where it should be shown"
             return Verdict(None, observed, why)
         why = f'expected {text} not to be shown, but the screen shows "{observed}"'
         return Verdict(not check.negated, observed, why, (node,))
+    if check.negated and (codes := nodes_showing(check.text, snapshot, ends_code)):
+        return _in_code(check.text, codes[0].caption, codes[0])
     if check.negated:
         return absent(f"{text} is not on the screen.", snapshot.root)
     close = nearest(check.text, [*snapshot.root.lines, *shown_text(snapshot.root, snapshot)[1:]])
@@ -89,23 +90,14 @@ def _shown(check: checks.Shown, snapshot: Snapshot) -> Verdict:
     return Verdict(False, f"{text} is not on the screen.", why)
 
 
-def nodes_showing(text: str, snapshot: Snapshot, has: _Has = contains) -> list[Node]:
+def nodes_showing(text: str, snapshot: Snapshot, has: Has = contains) -> list[Node]:
     """The smallest nodes that show a text."""
-
-    def smallest(node: Node) -> list[Node]:
-        inner = [child for child in node.children if has(child.caption, text)]
-        return [found for child in inner for found in smallest(child)] or [node]
-
-    found = smallest(snapshot.root) if has(snapshot.root.caption, text) else []
-    fields = (node for node in snapshot.nodes if node.role in FIELDS)
-    return found + [node for node in fields if has(field_text(node, snapshot), text)]
+    return showing(text, snapshot.root, snapshot, has)
 
 
-def _line_of(node: Node, text: str, snapshot: Snapshot, has: _Has) -> str:
-    for block in (node, *snapshot.ancestors(node)):
-        if block.role != "text" and "inline" not in block.states:
-            return next((line for line in block.lines if has(line, text)), node.caption)
-    return node.caption
+def _in_code(text: str, observed: str, node: Node) -> Verdict:
+    why = f'"{text}" is shown only as a part of "{observed}". Give the whole of it'
+    return Verdict(None, observed, why, (node,))
 
 
 def _on_button(node: Node, snapshot: Snapshot) -> bool:
@@ -137,34 +129,36 @@ def _not_present(check: checks.Present, missing: Target, snapshot: Snapshot) -> 
         return not_there(missing)
     if not check.negated:
         return replace(not_there(target), why=f"expected {target} to be shown, but it is not")
-    # "The error dialog" may describe a dialog that has another title.
-    described = target.kind == "dialog" and not target.quoted
-    if described and any(node.role in DIALOGS for node in snapshot.nodes):
-        return not_there(replace(target, kind=""))
-    # What can't be made out as a row may still be there as text.
-    is_row = target.words and target.kind in ("row", "item", "card") and not target.within
-    has_rows = any(node.role == "row" for node in snapshot.nodes)
-    if is_row and not has_rows and (holders := nodes_showing(target.words, snapshot)):
-        why = f'"{target.words}" is shown, though not in anything that looks like a row'
-        return Verdict(None, holders[0].caption, why, (holders[0],))
-    return absent(f"There is no sign of {target}.", snapshot.root)
+    return doubt(target, snapshot) or absent(f"There is no sign of {target}.", snapshot.root)
 
 
 def _value(check: checks.Value, snapshot: Snapshot) -> Verdict:
     found, readings = read(check.target, snapshot)
     if not readings:
         return not_there(found.missing or check.target)
-    return agree(check.target, [_compare(check, one) for one in readings], snapshot)
+    return agree(check.target, [_compare(check, one, snapshot) for one in readings], snapshot)
 
 
-def _compare(check: checks.Value, reading: Reading) -> Verdict:
+def _compare(check: checks.Value, reading: Reading, snapshot: Snapshot) -> Verdict:
     node, observed = reading.node, reading.observed or "(empty)"
     holds = relates(reading.value, check.relation, check.value)
     if node.role == "listbox" and check.relation == "is":
         chosen = [option.caption for option in node.walk() if "selected" in option.states]
         holds = any(relates(option, "is", check.value) for option in chosen)
+    if check.relation == "contains" and check.value.strip():
+        holders = showing(check.value, node, snapshot) if holds else []
+        if holders and all(is_prompt(one, check.value, node, snapshot) for one in holders):
+            why = f'in {check.target}, "{check.value}" is only in a placeholder or a longer caption'
+            return Verdict(None, observed, why, (holders[0],))
+        if node.value is None and not holders and contains(node.caption, check.value):
+            holds = False
+        if check.negated and not holds and ends_code(reading.value, check.value):
+            return _in_code(check.value, observed, node)
     if holds is None:
-        why = f'{check.target} shows "{observed}", which is not one clear number to compare'
+        unclear = f'may or may not be "{check.value}"'
+        if check.relation != "is":
+            unclear = "is not one clear number to compare"
+        why = f'{check.target} shows "{observed}", which {unclear}'
         return Verdict(None, observed, why, (node,))
     if not holds and check.negated:
         return replace(absent(observed, node), nodes=(node,))

@@ -1,5 +1,6 @@
-"""How a screen is arranged: rows and cards, sections under headings, the items of a list."""
+"""How a screen is arranged: rows and cards, and the items of a list."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from taskwalk.ui.names import Fit, fit
@@ -8,6 +9,7 @@ from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapsho
 ENTRIES = frozenset({"row", "listitem", "article", "treeitem"})
 LISTS = frozenset({"list", "listbox", "menu", "tree", "feed", "tablist"})
 TABLES = frozenset({"table", "grid", "treegrid"})
+_SAYS_NONE = re.compile(r"\W*(?:(?:there (?:are|is) |you have )?no|nothing)\b|.*\bempty\W*$", re.I)
 
 
 def innermost(nodes: Iterable[Node], snapshot: Snapshot) -> list[Node]:
@@ -30,6 +32,18 @@ def texts_that_fit(words: str, scope: Node, snapshot: Snapshot) -> list[tuple[Fi
     return [(fits[node], node) for node in innermost(whole, snapshot)]
 
 
+def lone_texts(words: str, scope: Node, snapshot: Snapshot, outside: set[str]) -> list[Node]:
+    """Texts that are just these words, and neither in a control nor a field's label."""
+    if any(n.role in FIELDS and fit(words, [n.name]) < Fit.HINTED for n in scope.walk()):
+        return []
+    lone = []
+    for found, text in texts_that_fit(words, scope, snapshot):
+        around = (text, *snapshot.ancestors(text))
+        if found < Fit.HINTED and not any(node.role in CONTROLS | outside for node in around):
+            lone.append(text)
+    return lone
+
+
 def _stands_alone(node: Node, words: str, snapshot: Snapshot) -> bool:
     for block in (node, *snapshot.ancestors(node)):
         if block.role != "text" and "inline" not in block.states:
@@ -39,9 +53,13 @@ def _stands_alone(node: Node, words: str, snapshot: Snapshot) -> bool:
 
 def entry_around(node: Node, snapshot: Snapshot) -> Node | None:
     """The row, list item or card that a node belongs to."""
+    column = node
     for parent in (node, *snapshot.ancestors(node)):
         if parent.role in ENTRIES:
             return parent
+        if parent is not node and _lays_out_cards(parent):
+            return column
+        column = parent
         if parent.role in DIALOGS or parent.role in ("main", "document"):
             return None
         if parent is not node and _leaves(parent) > _leaves(node) and is_entry(parent, snapshot):
@@ -49,11 +67,28 @@ def entry_around(node: Node, snapshot: Snapshot) -> Node | None:
     return None
 
 
+def _lays_out_cards(node: Node) -> bool:
+    """A grid's "row" whose columns have a title each holds several things, and is not one."""
+    if node.looks_like != "row":
+        return False
+    titled = [child for child in node.children if any(map(_is_title, child.walk()))]
+    return len(titled) > 1 and any(len(child.lines) > 1 for child in titled)
+
+
+def _is_title(node: Node) -> bool:
+    return node.looks_like == "card" or (node.role == "heading" and node.caption[:1].isalpha())
+
+
 def is_entry(node: Node, snapshot: Snapshot) -> bool:
+    if node.role not in ENTRIES and _lays_out_cards(node):
+        return False
     if node.role in ENTRIES or node.looks_like in ("row", "card", "item"):
         return True
     parent = snapshot.parent(node)
     if parent is None or node.role in CELLS or node.role == "text" or _leaves(node) < 2:
+        return False
+    # A card's header and its body are parts of one thing, however alike.
+    if parent.looks_like == "card" and any(one.looks_like == "header" for one in parent.children):
         return False
     return any(other is not node and _alike(node, other) for other in parent.children[:50])
 
@@ -72,39 +107,6 @@ def _alike(one: Node, other: Node) -> bool:
         return node.role, width, {inner.role for inner in node.walk()} - {"text", "generic"}
 
     return shape(one) == shape(other) and abs(_leaves(one) - _leaves(other)) <= 1
-
-
-def section_under(heading: Node, snapshot: Snapshot) -> Node:
-    """A heading with what follows it, up to the next heading of its rank."""
-    top = heading
-    for parent in snapshot.ancestors(heading):
-        rest = parent.children[parent.children.index(top) + 1 :]
-        if any(_is_content(node, heading) for node in rest) and parent.looks_like != "header":
-            kept = [top]
-            for node in rest:
-                if any(_ends_section(inner, heading) for inner in node.walk()):
-                    break
-                kept.append(node)
-            return Node("region", children=tuple(kept), box=parent.box, ref=parent.ref)
-        if parent.role in ("region", "article", "main", "form", "group", *DIALOGS):
-            return parent
-        top = parent
-    return Node("region", children=(heading,), box=heading.box, ref=heading.ref)
-
-
-def _is_content(node: Node, heading: Node) -> bool:
-    """A button on the heading's own line is part of the title bar; the section goes on below."""
-    if node.role == "text" and not node.caption:
-        return False
-    if not (node.box and heading.box):
-        return True
-    return not node.box.level_with(heading.box) or node.box.height > 3 * heading.box.height
-
-
-def _ends_section(node: Node, heading: Node) -> bool:
-    if node.role == "contentinfo":
-        return True
-    return node.role == "heading" and (not heading.level or node.level <= heading.level)
 
 
 def cells(row: Node) -> list[Node]:
@@ -135,9 +137,17 @@ def data_rows(table: Node) -> list[Node]:
 def items_of(container: Node, snapshot: Snapshot) -> list[Node] | None:
     """The things that a person would count in a container, or None where that is unclear."""
     if container.role in TABLES:
-        return data_rows(container)
+        body = [r for r in rows(container) if not is_header_row(r) and r.looks_like != "footer"]
+        return _if_clear(data_rows(container), body)
     if container.role in LISTS or "native" in container.states:
-        return list(_topmost(container, ENTRIES | {"option", "menuitem", "tab"}))
+        roles = ENTRIES | {"option", "menuitem", "tab"}
+        items = list(_topmost(container, roles))
+        if items and container.role != "list":
+            return items
+        loose = [child for child in container.children if not any(_topmost(child, roles))]
+        return _if_clear(items, loose)
+    if _lays_out_cards(container):
+        return [child for child in container.children if child.caption]
     children = [child for child in container.children if child.role != "text"]
     entries = [child for child in children if is_entry(child, snapshot)]
     if entries or not container.children:
@@ -146,6 +156,18 @@ def items_of(container: Node, snapshot: Snapshot) -> list[Node] | None:
         child for child in children if items_of(child, snapshot) or child.role in LISTS | TABLES
     ]
     return items_of(inner[0], snapshot) if len(inner) == 1 else None
+
+
+def _if_clear(items: list[Node], parts: list[Node]) -> list[Node] | None:
+    """None where a part that is left out may be an item, or the only item may say "No results"."""
+    counted = set(items)
+    if any(
+        one.caption and not _SAYS_NONE.match(one.caption) for one in parts if one not in counted
+    ):
+        return None
+    if len(items) == 1 and len(items[0].lines) == 1 and _SAYS_NONE.match(items[0].caption):
+        return None
+    return items
 
 
 def _topmost(node: Node, roles: frozenset[str]) -> Iterator[Node]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, TOGGLES, Box, Node, Snapshot
-from taskwalk.ui.text import contains, plain, undecorated
+from taskwalk.ui.text import UNIT, contains, decorates, ends_phrase, plain, sides, undecorated
 
 
 class Fit(IntEnum):
@@ -18,28 +18,52 @@ class Fit(IntEnum):
     NONE = 4
 
 
-_NEGATION = re.compile(r"\b(?:no|not|never|without|cancel|undo)\b|n't\b")
+_NEGATION = re.compile(r"(?:\b(?:no|not|never|without|cancel|undo)|n't)(?: (?:the|an?|my))?$")
+_OTHER_FIELD = re.compile(
+    r"\b(?:confirm(?:ation)?|repeat|re-?(?:enter|type)|verify|again|old|previous)\b"
+)
 _NEIGHBOURS = 60
 _LABEL_GAP = 48
 
 
 def fit(words: str, names: Iterable[str]) -> Fit:
-    best, wanted, core = Fit.NONE, plain(words), undecorated(words)
+    best, wanted = Fit.NONE, plain(words)
     for name in names:
         if not name:
             continue
         if plain(name) == wanted:
             return Fit.EXACT
-        if core and undecorated(name) == core:
+        if decorates(name, words):
             best = Fit.DECORATED
-        elif best is Fit.NONE and contains(name, words) and not _denies(name, wanted):
+        elif best is Fit.NONE and contains(name, words):
             best = Fit.PARTIAL
     return best
 
 
-def _denies(name: str, wanted: str) -> bool:
-    """Whether the rest of a name turns the words round, as "Don't save" does "save"."""
-    return bool(_NEGATION.search(plain(name).replace(wanted, " ")))
+def title_fit(words: str, name: str) -> Fit:
+    """As `fit`, but "Don't save" is not called "Save"."""
+    found = fit(words, [name])
+    denied = found is Fit.PARTIAL and all(_NEGATION.search(one) for one, _ in sides(name, words))
+    return Fit.NONE if denied else found
+
+
+def label_fit(words: str, label: str) -> Fit:
+    """The last word says what a value is: "Order total" is a total, and "Total tax" is not."""
+    found = title_fit(words, label)
+    goes_on = found is Fit.PARTIAL and all(after[:1].isalpha() for _, after in sides(label, words))
+    return Fit.NONE if goes_on else found
+
+
+def _may_shorten(name: str, words: str, node: Node) -> bool:
+    """Whether some words of a longer name still mean the same control."""
+    if node.role in ("heading", "img"):
+        return True
+    if title_fit(words, name) is Fit.NONE:
+        return False
+    if node.role in TOGGLES:
+        return ends_phrase(name, words)
+    rest = plain(name).replace(plain(words), " ")
+    return node.role not in FIELDS or not _OTHER_FIELD.search(rest)
 
 
 def hinted(words: str, node: Node, kind: str = "") -> bool:
@@ -50,14 +74,19 @@ def hinted(words: str, node: Node, kind: str = "") -> bool:
 
 def control_fit(words: str, node: Node, snapshot: Snapshot, kind: str = "") -> Fit:
     if node.role in FIELDS:
-        names = [node.name or label_beside(node, snapshot), node.placeholder]
+        label = node.name or label_beside(node, snapshot)
+        names = [label, node.placeholder]
+        if not node.name and UNIT.fullmatch(label):
+            names.append(_label_over_unit(node, snapshot))
         if node.role in TOGGLES:
             names.append(node.caption)
     else:
         names = [node.name, node.caption]
     best = fit(words, names)
+    if best is Fit.PARTIAL and not any(_may_shorten(name, words, node) for name in names):
+        best = Fit.NONE
     # A card that is one link is called by any one of its lines.
-    if best is Fit.PARTIAL and node.role not in FIELDS and fit(words, node.lines) < Fit.HINTED:
+    if best >= Fit.PARTIAL and node.role not in FIELDS and fit(words, node.lines) < Fit.HINTED:
         return Fit.DECORATED
     # An id never overrules a name: a button that says "Delete" is not "Save", whatever its id.
     own = (node.name,) if node.role in FIELDS else (node.name, node.caption)
@@ -77,14 +106,24 @@ def label_beside(field: Node, snapshot: Snapshot) -> str:
     """The text that a person would take for the label of a field that has none."""
     if field.box is None or field not in snapshot.order:
         return ""
+    ways = ("right", "left", "above") if field.role in TOGGLES else ("left", "above")
+    return _label_at(field, field.box, ways, snapshot)
+
+
+def _label_over_unit(field: Node, snapshot: Snapshot) -> str:
+    """The "USD" before a field is a part of it, and the label stands over the two."""
+    group = snapshot.parent(field)
+    return _label_at(field, group.box, ("above", "left"), snapshot) if group and group.box else ""
+
+
+def _label_at(field: Node, box: Box, ways: Iterable[str], snapshot: Snapshot) -> str:
     place = snapshot.order[field]
     near = snapshot.nodes[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS]
-    sides = ("right", "left", "above") if field.role in TOGGLES else ("left", "above")
-    for side in sides:
+    for side in ways:
         found = [
             (gap, node)
             for node in _possible_labels(near, field, snapshot)
-            if node.box and (gap := _gap(node.box, field.box, side)) is not None
+            if node.box and (gap := _gap(node.box, box, side)) is not None
         ]
         if found:
             nearest = min(found, key=lambda pair: pair[0])[1]

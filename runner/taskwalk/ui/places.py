@@ -1,19 +1,32 @@
 """Judges claims about where the user is: the address, the title, the page, a download."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from taskwalk.ui.checks import Address, Downloaded, OnPage, Reported, Title
 from taskwalk.ui.names import Fit, fit
+from taskwalk.ui.read import read
 from taskwalk.ui.relations import expectation, relates
-from taskwalk.ui.snapshot import DIALOGS, Node, Snapshot
-from taskwalk.ui.text import plain, undecorated
+from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
+from taskwalk.ui.target import Target
+from taskwalk.ui.text import contains, one_wording, plain, undecorated
 from taskwalk.ui.verdict import Verdict
 
 _TITLE_PARTS = re.compile(r"\s[-–—|·•»/]\s|:+\s")
 # The one word that a page's own name may have beside the tester's: "Your cart", "Order details".
 _BEFORE = re.compile(r"^(?:your|my|our|all|the|shopping)\s+")
 _AFTER = re.compile(r"\s+(?:page|screen|list|overview|details)$")
+_WAY_IN = re.compile(r"(?:please )?(login|register)(?: (?:to|with|for|required)\b.*)?")
+# What an app shows in place of the page that was asked for, often under that page's address.
+_STAND_IN = re.compile(
+    r"\b(?:not found|went wrong|access denied|forbidden|unauthori[sz]ed|unavailable)\b"
+    r"|^(?:error )?[45]\d\d(?: error|\W*$)|\berror\W*$|^(?:an )?error(?::| occurred)|^oops\b"
+    r"|^(?:please )?login(?:\W*$| to | required)"
+)
+_WAY_BACK = re.compile(
+    r"([?&](?:next|continue|goto|(?:redirect|return|callback|back)[\w-]*)=)[^&#]*", re.IGNORECASE
+)
 
 
 def judge_place(
@@ -49,6 +62,13 @@ def _address(check: Address, snapshot: Snapshot) -> Verdict:
             address, value = address.rstrip("/"), value.rstrip("/") or value
         # In an address, hyphens and dots part words, and are no signs of numbers.
         holds = relates(_spaced(address), check.relation, _spaced(value))
+        if holds and value.startswith("/") and value[-1].isalnum():
+            # A path names whole segments: /cart-error is not /cart.
+            holds = bool(re.search(rf"{re.escape(plain(value))}(?![\w-])", plain(address)))
+        elif holds and not re.search(r"[?=&]", value):
+            # Whether /login?next=dashboard "contains dashboard" depends on why it is asked.
+            here = _spaced(_WAY_BACK.sub(r"\1", address))
+            holds = relates(here, check.relation, _spaced(value)) or None
     verb = expectation(check.relation, check.value, check.negated).replace("to show", "to contain")
     why = f'expected the address {verb}, but it is "{snapshot.address}"'
     return Verdict(None if holds is None else holds != check.negated, snapshot.address, why)
@@ -71,6 +91,25 @@ def _is_address(address: str, value: str) -> bool:
 
 
 def _title(check: Title, snapshot: Snapshot) -> Verdict:
+    verdict = _page_title(check, snapshot)
+    found, readings = read(Target("Title"), snapshot)
+    if check.of_page or found.fit > Fit.DECORATED:
+        return verdict
+    # A table's Title column, or a link that sorts by it, is not "the title".
+    others = [one for one in readings if one.node.role not in CELLS | (CONTROLS - FIELDS)]
+    verdicts = [_page_title(check, replace(snapshot, title=one.value)) for one in others]
+    if snapshot.title or not verdicts:
+        verdicts.insert(0, verdict)
+    if len({one.holds for one in verdicts}) == 1:
+        return verdicts[0]
+    why = (
+        f'the page\'s title is "{snapshot.title}", and the Title on it is "{others[0].observed}". '
+        'Write "the page title" or "the Title field"'
+    )
+    return Verdict(None, others[0].observed, why, (others[0].node,))
+
+
+def _page_title(check: Title, snapshot: Snapshot) -> Verdict:
     holds = relates(snapshot.title, check.relation, check.value)
     verb = expectation(check.relation, check.value, check.negated)
     why = f'expected the title {verb}, but it is "{snapshot.title}"'
@@ -108,6 +147,11 @@ def _on_page(check: OnPage, snapshot: Snapshot) -> Verdict:
     facts += [f"the error status {snapshot.status}"] if broken else []
     seen = ", ".join([*facts, f"the address {snapshot.address}"])
     observed = f"The page has {seen}."
+    said = one_wording(shown.caption) if shown else ""
+    instead = _STAND_IN.search(said) if here and not heading else None
+    if shown and instead and not contains(instead[0], one_wording(check.name)):
+        why = f'it is not clear whether this is the "{check.name}" page: it has {seen}'
+        return Verdict(None, observed, why, (shown,))
     if not here and undecorated(check.name) == "home":
         why = f'nothing calls this page "{check.name}": it has {seen}'
         return Verdict(None, observed, why, unnamed=True)
@@ -117,7 +161,9 @@ def _on_page(check: OnPage, snapshot: Snapshot) -> Verdict:
 
 
 def _names_page(name: str, text: str) -> bool:
-    text = plain(text)
+    name, text = one_wording(name), one_wording(text)
+    if way_in := _WAY_IN.fullmatch(text):
+        return name in (text, way_in[1])
     shorter = _BEFORE.sub("", text), _AFTER.sub("", text), _AFTER.sub("", _BEFORE.sub("", text))
     return fit(name, [text, *shorter, text.partition(": ")[0]]) <= Fit.DECORATED
 

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from taskwalk.ui import layout
+from taskwalk.ui import layout, pairs
 from taskwalk.ui.containers import containers
 from taskwalk.ui.find import Found, find, narrow
-from taskwalk.ui.names import Fit, control_fit, fit, hinted
+from taskwalk.ui.names import Fit, control_fit, fit, hinted, label_fit
 from taskwalk.ui.snapshot import CELLS, CONTROLS, FIELDS, PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, plain
 
 _VALUED = FIELDS - TOGGLES
 _SEPARATOR = re.compile(r"\s[|·•]\s|;\s|(?<=\d),?\s(?=[^\W\d][^:\d]*:\s)")
-_AMOUNT = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]* ?(?:[^\w\s]|[A-Z]{3})?")
 
 
 @dataclass(frozen=True)
@@ -80,12 +79,16 @@ def _readings(
     for node in scope.walk():
         if node.role in _VALUED or (node.value is not None and node.role not in TOGGLES):
             found, tier = control_fit(words, node, snapshot, target.kind), 0
+            if found is Fit.PARTIAL and node.role not in FIELDS:
+                found = label_fit(words, node.name)
         elif node.role in PRESSABLE:
             found, tier = control_fit(words, node, snapshot), 4
         elif node.role in CONTROLS or node.role == "text":
             continue
         elif node.name:
-            found, tier = fit(words, [node.name]), beside if len(node.lines) <= 1 else 2
+            is_value = len(node.lines) <= 1
+            found = label_fit(words, node.name) if is_value else fit(words, [node.name])
+            tier = beside if is_value else 2
         else:
             found, tier = (Fit.HINTED if hinted(words, node) else Fit.NONE), 2
         if found < Fit.NONE:
@@ -105,8 +108,11 @@ def _readings(
         yield from _cell_under(words, scope, snapshot)
     if not target.kind:
         for found, section in containers(target, scope, snapshot):
+            reading = _without_title(section, words, snapshot)
+            if found is Fit.PARTIAL and pairs.AMOUNT.fullmatch(reading.value):
+                found = label_fit(words, section.name or next(iter(section.lines), ""))
             if found is not Fit.HINTED:
-                yield found, 3, _without_title(section, words, snapshot)
+                yield found, 3, reading
 
 
 def _without_title(section: Node, words: str, snapshot: Snapshot) -> Reading:
@@ -137,12 +143,25 @@ def _labelled(words: str, text: Node, snapshot: Snapshot) -> Iterator[tuple[Fit,
                 # `<b>Status</b> Paid`: the markup sets the label apart.
                 before, _, after = part.partition(text.caption)
                 label, value = (text.caption, after.strip()) if not before else (label, value)
-            found = fit(words, [label])
+            found = label_fit(words, label)
+            # With a figure on each side there are two readings, and a check needs them to agree.
+            figure = "" if ":" in part else pairs.figure_in_line(part, words)
+            if figure and block.role != "heading":
+                yield found, 0, Reading(_stand_in(block), figure, part)
+                if not value:
+                    continue
             if value:
                 yield found, 0, Reading(block if len(block.lines) == 1 else text, value, part)
             elif len(label.split()) <= len(words.split()) + 2:
-                rest = block.lines[number + 1 : number + 2]
-                yield from _following(label, found, block, rest, snapshot)
+                if len(block.lines) > 1:
+                    yield from ((found, 0, one) for one in _in_lines(label, number, block))
+                else:
+                    yield from ((found, 0, one) for one in _in_blocks(block, snapshot))
+
+
+def _stand_in(block: Node) -> Node:
+    """A node of its own for a second value in one block."""
+    return Node("generic", box=block.box, ref=block.ref)
 
 
 def _split(line: str, words: str) -> tuple[str, str]:
@@ -153,29 +172,37 @@ def _split(line: str, words: str) -> tuple[str, str]:
     parts = line.split()
     for count in range(1, len(parts)):
         label, value = " ".join(parts[:count]), " ".join(parts[count:])
-        if plain(label).endswith(plain(words)) and _AMOUNT.match(value):
+        if plain(label).endswith(plain(words)) and pairs.AMOUNT.match(value):
             return label, value
     return line, ""
 
 
-def _following(
-    label: str, found: Fit, block: Node, rest: tuple[str, ...], snapshot: Snapshot
-) -> Iterator[tuple[Fit, int, Reading]]:
-    """The value of a label that stands alone: what comes next, unless that is another label."""
-    if len(block.lines) > 1:
+def _in_lines(label: str, number: int, block: Node) -> Iterator[Reading]:
+    """The value of a label that is one line of a block: the next, unless that is a label."""
+    lines = [Node("text", text=line) for line in block.lines]
+    if before := pairs.figure_before(lines[number], lines):
+        yield Reading(_stand_in(block), before.caption, f"{before.caption} {label}")
+    rest = block.lines[number + 1 : number + 2]
+    if rest or not before:
         value = "" if not rest or re.match(r"[^:\d]+:(?!\S)", rest[0]) else rest[0]
-        yield found, 0, Reading(block, value, f"{label} {value}".strip())
-        return
+        yield Reading(block, value, f"{label} {value}".strip())
+
+
+def _in_blocks(block: Node, snapshot: Snapshot) -> Iterator[Reading]:
+    """The value of a label that stands alone: its neighbour, unless that is another label."""
     top = block
     for parent in snapshot.ancestors(block):
-        siblings = parent.children[parent.children.index(top) + 1 :]
-        after = [node for node in siblings if node.role != "text" or node.caption]
+        siblings = [node for node in parent.children if node.role != "text" or node.caption]
+        after = siblings[siblings.index(top) + 1 :]
         if any(node.role in FIELDS for node in top.walk()):
             return
+        is_paired = top.role in CELLS | {"term"}
+        if not is_paired and (before := pairs.figure_before(top, siblings)):
+            yield Reading(before, before.caption, f"{before.caption} {block.caption}")
         if top.role in CELLS and after:
             node = Node("generic", children=tuple(after), box=parent.box, ref=parent.ref)
-        elif after:
-            node = after[0]
+        elif value := pairs.next_value(top, siblings):
+            node = value
         elif parent.caption == top.caption and parent.role not in layout.ENTRIES:
             top = parent
             continue
@@ -184,15 +211,15 @@ def _following(
         # A field is found by its label, and a heading's text by its section.
         if any(inner.role in FIELDS for inner in node.walk()) and not node.caption:
             return
-        if block.role == "heading" and not _AMOUNT.fullmatch(node.caption):
+        if block.role == "heading" and not pairs.AMOUNT.fullmatch(node.caption):
             return
         is_value = top.role in CELLS or node.role == "definition"
         if not is_value and (len(node.lines) > 1 or re.match(r"[^:\d]+:(?!\S)", node.caption)):
             break
-        yield found, 0, Reading(node, node.caption, f"{block.caption} {node.caption}".strip())
+        yield Reading(node, node.caption, f"{block.caption} {node.caption}".strip())
         return
     if block.caption.endswith(":"):
-        yield found, 0, Reading(block, "", block.caption)
+        yield Reading(block, "", block.caption)
 
 
 def column(words: str, table: Node, snapshot: Snapshot) -> list[Reading] | None:
@@ -219,6 +246,6 @@ def _cell_under(words: str, row: Node, snapshot: Snapshot) -> Iterator[tuple[Fit
     titles, cells = layout.cells(header) if header else [], layout.cells(row)
     if len(titles) == len(cells):
         for title, cell in zip(titles, cells, strict=True):
-            if (found := fit(words, [title.caption])) < Fit.NONE:
+            if (found := label_fit(words, title.caption)) < Fit.NONE:
                 fields = [node for node in cell.walk() if node.role in _VALUED]
                 yield found, 1, whole(fields[0] if len(fields) == 1 else cell, snapshot)

@@ -23,7 +23,9 @@ _NUMERIC: dict[Relation, Callable[[Decimal, Decimal], bool]] = {
 
 
 def relates(shown: str, relation: Relation, expected: str) -> bool | None:
-    """None where numbers are compared, and there is not one clear answer."""
+    """None where there is not one clear answer."""
+    if relation == "is" and not text.same(shown, expected) and text.nearly_same(shown, expected):
+        return None
     if relation in _TEXTUAL:
         return _TEXTUAL[relation][1](shown, expected)
     left, right = text.numbers(shown), text.numbers(expected)

@@ -72,6 +72,8 @@ class Target:
     """For where there is no control, in the pixels of a screenshot."""
     quoted: bool = field(default=True, compare=False)
     """Whether the tester quoted the words. The printer always does."""
+    whole: bool = field(default=False, compare=False)
+    """Whether only a whole name will do, because the sentence may mean something else."""
 
     @property
     def bare(self) -> bool:

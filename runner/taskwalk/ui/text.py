@@ -33,6 +33,11 @@ WILDCARDS = {
 MOST_WILDCARDS = 4
 _WILDCARD = re.compile(rf"\{{({'|'.join(WILDCARDS)})\}}")
 _DECORATION = re.compile(r"\(\d+\)|\((?:required|optional)\)|[^\w\s]|_")
+_MEANT = re.compile(rf"\(\d+\)|[{_CURRENCY}%]")
+_CODES = "usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|zar"
+UNIT = re.compile(rf"{_CODES}|[{_CURRENCY}%]|kg|cm|mm|km|https?://\S*|www\.|\+\d+", re.IGNORECASE)
+_SCALED = re.compile(r"(?:[kmb]|bn| ?(?:thousand|million|billion))\b", re.IGNORECASE)
+_JOINING = "and|or|of|on|in|at|to|for|from|with|by|about|when|if|as"
 
 
 @lru_cache(maxsize=8192)
@@ -53,6 +58,56 @@ def undecorated(text: str) -> str:
     if re.search(r"\d[.,]\d|-\d|\w[+#]", text):
         return text.rstrip(":* ")
     return "".join(_DECORATION.sub("", text).split())
+
+
+def decorates(name: str, words: str) -> bool:
+    """Whether a name is the words with decoration. A counter or currency in the words is meant."""
+    if not undecorated(words) or undecorated(name) != undecorated(words):
+        return False
+    return set(_MEANT.findall(words)) <= set(_MEANT.findall(name))
+
+
+def one_wording(text: str) -> str:
+    """With one word for the many ways to say "log in" and "sign up"."""
+    text = re.sub(r"\b(?:log|sign)[ -]?[io]n\b", "login", plain(text))
+    text = re.sub(r"\b(?:log|sign)[ -]?(?:out|off)\b", "logout", text)
+    return re.sub(r"\b(?:sign[ -]?up|registration)\b", "register", text)
+
+
+def sides(text: str, part: str) -> list[tuple[str, str]]:
+    """What stands before and after each whole occurrence of a part."""
+    text, part = plain(text), plain(part)
+    spans = (found.span() for found in re.finditer(re.escape(part), text) if part)
+    return [(text[:a].strip(), text[b:].strip()) for a, b in spans if _is_whole(text, a, b)]
+
+
+def sets_apart(text: str, part: str) -> bool:
+    """As "Milk (1 l)" does "Milk", and "Milk chocolate" doesn't."""
+    return any(
+        part.strip()[-1].isdigit() or not re.search(r"[\w&]", before[-1:] + after[:1])
+        for before, after in sides(text, part)
+    )
+
+
+def ends_phrase(text: str, part: str) -> bool:
+    """As "terms" does in "the terms of use", and "Buy milk" doesn't in "Buy milk powder"."""
+    goes_on = rf"(?!(?:{_JOINING})\b)[^\W\d]"
+    return part.strip()[-1:].isdigit() or any(
+        not re.match(goes_on, after) for _, after in sides(text, part)
+    )
+
+
+def ends_code(text: str, part: str) -> bool:
+    """Whether a number follows a hyphen that may not be its sign: "123" in "SKU-123"."""
+    part = plain(part)
+    return part[:1].isdigit() and bool(re.search(rf"\w-{re.escape(part)}(?!\w)", plain(text)))
+
+
+def splits_number(flow: str, part: str) -> bool:
+    """Whether a part is only there as a piece of a number that no-break spaces group: 1 250."""
+    joined = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "", flow)
+    wholes = part, re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", part)
+    return contains(flow, part) and not any(contains(joined, one) for one in wholes)
 
 
 def contains(text: str, part: str) -> bool:
@@ -129,23 +184,42 @@ def numbers(text: str) -> list[set[Decimal]]:
             if re.fullmatch(rf"(?:{whole})(?:[{point}]\d+)?", digits):
                 number = Decimal(digits.replace(group, "").replace(point, "."))
                 readings.add(-number if match["sign"] else number)
-        found.append(readings)
+        # An accountant's ($50.00) is negative, and 2.5k is not 2.5.
+        before, after = text[: match.start()], text[match.end() :]
+        bracket = re.search(rf"\([{_CURRENCY}]? ?$", before)
+        closed = re.match(rf" ?[{_CURRENCY}]?\)", after)
+        owed = bracket and closed and not (bracket[0] + digits + closed[0])[1:-1].isdigit()
+        found.append(set() if owed or _SCALED.match(after) else readings)
     return found
 
 
 def same(text: str, value: str) -> bool:
     """Equal as text, or the same amount: `$12.50` is `12.5`, though it is not `€12.50`."""
     text, value = plain(text), plain(value)
-    if text == value:
+    if value in (text, value and text.strip("✓✔✅● ")):
         return True
     if not re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", value):
         return False
-    amount = re.sub(rf" ?[{_CURRENCY}%] ?", "", text)
+    money = re.search(rf"[{_CURRENCY}]|\b(?:{_CODES})\b", text)
+    amount = re.sub(rf" ?(?:[{_CURRENCY}%]|\b(?:{_CODES})\b) ?", "", text)
+    if money and re.fullmatch(r"-?\d{1,3}(?:[. ]?\d{3})*,\d\d", amount):
+        amount = re.sub("[. ]", "", amount).replace(",", ".")
     if not re.fullmatch(r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?", amount):
         return False
     # "1.000" may be a thousand, and version 1.10 is not 1.1; only money pads its fractions.
     amount = amount.replace(",", "")
     if amount == value:
         return True
-    padded = re.search(rf"[{_CURRENCY}]|\.00?$", text) and not re.search(r"\.\d{3}$", amount)
+    padded = (money or re.search(r"\.00?$", text)) and not re.search(r"\.\d{3}$", amount)
     return bool(padded) and Decimal(amount) == Decimal(value)
+
+
+def nearly_same(text: str, value: str) -> bool:
+    """Whether only a symbol, a unit or the way to write a number parts the two."""
+    text, value = plain(text), plain(value)
+    if value and plain("".join(c for c in text if unicodedata.category(c) != "So")) == value:
+        return True
+    if not re.fullmatch(r"-?\d+(?:\.\d+)?", value) or re.fullmatch(r"-?[\d.]+", text):
+        return False
+    found = numbers(re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "", text))
+    return len(found) == 1 and (not found[0] or Decimal(value) in found[0])

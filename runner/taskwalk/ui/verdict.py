@@ -35,6 +35,8 @@ def not_there(missing: Target) -> Verdict:
 
 
 def absent(observed: str, scope: Node) -> Verdict:
+    if scope.role == "region" and "partial" in scope.states:
+        return Verdict(None, observed, "it is not clear where the section ends")
     if any("partial" in node.states for node in scope.walk()):
         why = (
             "part of the screen can't be read whole (a list that draws only the rows in view, or "

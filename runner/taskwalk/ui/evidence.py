@@ -1,0 +1,97 @@
+"""Which nodes show a text, and whether that is enough to settle a claim."""
+
+import re
+from collections.abc import Callable
+
+from taskwalk.ui import layout
+from taskwalk.ui.checks import Shown
+from taskwalk.ui.names import Fit, fit
+from taskwalk.ui.read import field_text
+from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
+from taskwalk.ui.text import contains, splits_number
+from taskwalk.ui.verdict import Verdict, absent
+
+Has = Callable[[str, str], bool]
+
+_MESSAGE_ROLES = DIALOGS | {"alert", "status", "log"}
+_MESSAGE_HINT = re.compile(
+    "message|msg|error|alert|toast|snack|noti[cf]|flash|feedback|warning|success|status|banner",
+    re.IGNORECASE,
+)
+
+
+def showing(text: str, scope: Node, snapshot: Snapshot, has: Has = contains) -> list[Node]:
+    """The smallest nodes that show a text."""
+
+    def smallest(node: Node) -> list[Node]:
+        inner = [child for child in node.children if has(child.caption, text)]
+        if inner:
+            return [found for child in inner for found in smallest(child)]
+        return [node] if has(_rows_apart(node), text) and not splits_number(node.flow, text) else []
+
+    found = smallest(scope) if has(scope.caption, text) else []
+    fields = (node for node in scope.walk() if node.role in FIELDS)
+    return found + [node for node in fields if has(field_text(node, snapshot), text)]
+
+
+def _rows_apart(node: Node) -> str:
+    """Its text, with a mark between rows, so that no phrase runs from one into the next."""
+    if not any(map(_is_row, node.walk())):
+        return node.flow
+    parts = (f"\n¶{c.flow}¶\n" if _is_row(c) else _rows_apart(c) for c in node.children)
+    return f"\n{''.join(parts)}\n"
+
+
+def _is_row(node: Node) -> bool:
+    return node.role in layout.ENTRIES or node.looks_like in ("row", "card")
+
+
+def is_prompt(node: Node, text: str, scope: Node, snapshot: Snapshot) -> bool:
+    """A placeholder, or "paid" in a "Mark as paid" button, says what could be, not what is."""
+    if node.role in FIELDS and not node.value and contains(node.placeholder, text):
+        return node is not scope
+    button = next((n for n in (node, *snapshot.ancestors(node)) if n.role == "button"), None)
+    if button is None or button is scope or button not in scope.walk():
+        return False
+    return len(button.lines) == 1 and fit(text, button.lines) is Fit.PARTIAL
+
+
+def judge_message(check: Shown, snapshot: Snapshot) -> Verdict:
+    text = f'"{check.text}"'
+    holders = [
+        node
+        for node in showing(check.text, snapshot.root, snapshot)
+        if not any(n.role in CONTROLS - {"link"} for n in (node, *snapshot.ancestors(node)))
+    ]
+    lines = {node: line_of(node, check.text, snapshot) for node in holders}
+    whole = [node for node in holders if fit(check.text, [lines[node]]) < Fit.HINTED]
+    fitting = whole if check.message == "is" else holders
+    alerts = [node for node in snapshot.nodes if node.role == "alert" and node.caption]
+    sure = [node for node in fitting if _in_message(node, snapshot)] or ([] if alerts else whole)
+    if sure:
+        why = f'expected no such message, but the screen shows "{lines[sure[0]]}"'
+        return Verdict(not check.negated, lines[sure[0]], why, (sure[0],))
+    if fitting:
+        why = f'{text} is in "{lines[fitting[0]]}", but nothing marks that as the message'
+        return Verdict(None, lines[fitting[0]], why, (fitting[0],), unnamed=True)
+    said = next(iter([*(node.caption for node in alerts), *lines.values()]), "")
+    if check.negated:
+        return absent(said or f"{text} is not on the screen.", snapshot.root)
+    was = f'the screen shows "{said}"' if said else "it is not on the screen"
+    why = f"expected a message that {check.message} {text}, but {was}"
+    return Verdict(False, said or f"{text} is not on the screen.", why)
+
+
+def _in_message(node: Node, snapshot: Snapshot) -> bool:
+    return any(
+        one.role in _MESSAGE_ROLES
+        or (len(one.lines) <= 4 and _MESSAGE_HINT.search(" ".join((*one.hints, one.test_id))))
+        for one in (node, *snapshot.ancestors(node))
+    )
+
+
+def line_of(node: Node, text: str, snapshot: Snapshot, has: Has = contains) -> str:
+    for block in (node, *snapshot.ancestors(node)):
+        if block.role != "text" and "inline" not in block.states:
+            return next((line for line in block.lines if has(line, text)), node.caption)
+    return node.caption
