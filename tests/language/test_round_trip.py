@@ -66,7 +66,8 @@ arithmetic = (
     | st.tuples(st.just("("), operand, operator, operand, st.just(")"), operator, operand)
 )
 CHECKS = {
-    c.Shown: st.builds(c.Shown, words, negated, negated),
+    c.Shown: st.builds(c.Shown, words, negated, negated)
+    | st.builds(c.Shown, words, negated, message=st.sampled_from(["is", "contains"])),
     c.Reported: st.builds(c.Reported, words, negated),
     c.Every: st.builds(c.Every, series, one_of(c.Relation), texts, negated),
     c.EveryState: st.builds(c.EveryState, controls, one_of(c.StateName), negated),
@@ -77,7 +78,7 @@ CHECKS = {
     c.Count: st.builds(c.Count, anything, counted, numbers),
     c.State: st.builds(c.State, anything, one_of(c.StateName), negated),
     c.Address: st.builds(c.Address, textual, words, negated),
-    c.Title: st.builds(c.Title, textual, words, negated),
+    c.Title: st.builds(c.Title, textual, words, negated, negated),
     c.OnPage: st.builds(c.OnPage, words, negated),
     c.Downloaded: st.builds(c.Downloaded, words, negated),
 }

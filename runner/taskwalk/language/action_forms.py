@@ -1,5 +1,7 @@
 """The sentences that do something. The first form that reads a sentence wins."""
 
+import re
+from dataclasses import replace
 from decimal import Decimal
 
 from taskwalk.language.forms import Form
@@ -18,16 +20,45 @@ _DIALOG = "[the ][browser |native ][confirmation |confirm ](dialog|alert|prompt|
 _READ = "[the (value|text) of ]"
 
 _DIRECTION = one_of({way: way for way in ("up", "down", "left", "right")})
+_HOVER = "hover(?: (?:the|your) (?:mouse|cursor))?|mouse ?over|move the (?:mouse|cursor)"
 _GESTURE = one_of(
     {
         "double[- ]?(?:click|tap)": "double-click",
         "right[- ]?click": "right-click",
         "long[- ]?(?:press|tap|click)|(?:press|tap) and hold": "long-press",
-        "hover(?: (?:the|your) (?:mouse|cursor))?|mouse ?over|move the (?:mouse|cursor)": "hover",
+        _HOVER: "hover",
         "(?:left[- ])?click|tap|push|press|hit": "click",
     }
 )
 _UNIT = one_of({"ms|milliseconds?": "0.001", "s|secs?|seconds?": "1", "mins?|minutes?": "60"})
+
+# Words that only say what sort of value follows. Any other may change the value: "uppercase".
+_SORTS = re.compile(
+    r"user|(?:user|nick)?name|first|last|full|password|e-?mail|address|phone|number|text|value|code"
+    r"|amount|date|search|term|keyword|query|word|string|id|url|title|comment|message|quantity"
+)
+_QUALIFIES = re.compile(
+    r"\b(?:than|with|like|missing|containing|including|excluding|(?:upper|lower) ?case)\b"
+    r"|\b(?:of|from|to|in|by|over|under)$",
+    re.IGNORECASE,
+)
+_NO_NAME = re.compile(
+    r"(?:over|one|two|three)\b|(?i:enter|return|tab|esc|escape|space)(?: key)? (?:for|to)\b"
+)
+
+
+def _click(target: Target, gesture: a.Gesture) -> a.Click | None:
+    return None if not target.quoted and _NO_NAME.match(target.words) else a.Click(target, gesture)
+
+
+def _clear(field: Target, article: str = "") -> a.Type | None:
+    # "Clear completed" is more likely a button's name than an order to empty a field.
+    return None if field.bare and field.words.islower() and not article else a.Type("", field)
+
+
+def _tick(target: Target, on: bool = True, check: bool = False) -> a.Toggle:
+    # 'Check "Saved"' may ask for a look, so only a box of that very name is ticked.
+    return a.Toggle(replace(target, whole=check and not target.kind), on)
 
 
 def _wait(count: str, unit: str) -> a.Wait | None:
@@ -55,6 +86,12 @@ def _type_datum(datum: tuple[Target, str], field: Target | None = None) -> a.Typ
 
 
 def _type_named(text: str, noun: Target, field: Target | None = None) -> a.Type | None:
+    if not noun.quoted and _QUALIFIES.search(noun.words):
+        return None
+    if field:
+        extra = set(noun.words.lower().split()) - set(field.words.lower().split())
+        if noun.within or noun.beside or not all(map(_SORTS.fullmatch, extra)):
+            return None
     return a.Type(text, field or noun) if noun.kind in ("", "field") and noun.words else None
 
 
@@ -114,8 +151,8 @@ ACTION_FORMS = (
     ),
     Form(
         "click",
-        ["{gesture} (on|over) {target}", "{gesture} {target}"],
-        a.Click,
+        ["{gesture} on {target}", "{gesture:hover} over {target}", "{gesture} {target}"],
+        _click,
         [
             'Click "Save"',
             "Tap on the Save button",
@@ -132,7 +169,7 @@ ACTION_FORMS = (
             'Click the second "Edit" link',
             'Click the button with test id "save-draft"',
         ],
-        {"gesture": _GESTURE},
+        {"gesture": _GESTURE, "hover": one_of({_HOVER: "hover"})},
     ),
     Form(
         "type",
@@ -173,9 +210,16 @@ ACTION_FORMS = (
     ),
     Form(
         "type",
-        ["(clear|empty) {field}", "(leave|keep) {field} (blank|empty)"],
+        ["(clear|empty) {article} {field}", "(clear|empty) {field}"],
+        _clear,
+        ["Clear Name"],
+        {"article": one_of({"the": "the"})},
+    ),
+    Form(
+        "type",
+        ["(leave|keep) {field} (blank|empty)"],
         lambda field: a.Type("", field),
-        ["Clear Name", "Leave Zip blank"],
+        ["Leave Zip blank"],
     ),
     Form(
         "choose",
@@ -191,8 +235,12 @@ ACTION_FORMS = (
     ),
     Form(
         "choose",
-        ["{on:tick} {target:toggle}", "(turn|switch|toggle) {target:toggle} {on}"],
-        a.Toggle,
+        [
+            "{check} {target:toggle}",
+            "{on:tick} {target:toggle}",
+            "(turn|switch|toggle) {target:toggle} {on}",
+        ],
+        _tick,
         [
             'Tick the "Terms" checkbox',
             'Untick "Newsletter"',
@@ -203,10 +251,11 @@ ACTION_FORMS = (
         {
             "tick": one_of(
                 {
-                    "tick|check|(?:turn|switch|toggle) on": True,
+                    "tick|(?:turn|switch|toggle) on": True,
                     "untick|uncheck|deselect|(?:turn|switch|toggle) off": False,
                 }
             ),
+            "check": one_of({"check": True}),
             "on": one_of({"on": True, "off": False}),
         },
     ),

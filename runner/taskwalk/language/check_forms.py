@@ -1,7 +1,9 @@
 """The sentences that claim something. The first form that reads a sentence wins."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from taskwalk.language.forms import Form, Meaning
 from taskwalk.language.row_forms import row_forms
@@ -18,7 +20,7 @@ _ON_SCREEN = "[ on [the ](page|screen)]"
 _USER = "([the ]user|i|you|we)"
 _PAGE = "[the ][current ](page|screen|app|application|system|site)"
 _URL = "[the ][current |page |browser ](url|page address|address bar)"
-_TITLE = "[the ][page |window |browser |tab ]title[ of the page]"
+_PAGE_TITLE = "[the ]((page|window|browser|tab) title[ of the page]|title of the page)"
 _GONE = "(hidden|gone|absent|invisible)"
 _ITEMS = "(item[s]|row[s]|entry|entries|option[s]|card[s]|record[s])"
 _SENT = "(redirected|taken|navigated|sent|returned|brought|directed)[ back] to"
@@ -90,9 +92,10 @@ def _count(target: Target, be: bool, count: str, relation: c.Relation = "is") ->
     return None if be or "." in count else c.Count(target, relation, count)
 
 
-def _matching(kind: str, subject: str, gap: str, build: type[c.Address | c.Title]) -> list[Form]:
+def _matching(
+    name: str, subject: str, gap: str, build: Callable[[c.Relation, str, bool], c.Check]
+) -> list[Form]:
     """The forms "contains", "is", "starts with" and "ends with" for the address or the title."""
-    name = "URL" if build is c.Address else "title"
     example = "/cart" if build is c.Address else '"Cart"'
     ways: dict[c.Relation, list[str]] = {
         "contains": ["{be:contain}"],
@@ -103,7 +106,7 @@ def _matching(kind: str, subject: str, gap: str, build: type[c.Address | c.Title
     }
     return [
         Form(
-            kind,
+            "place",
             [f"{subject} {way} {gap}" for way in verbs],
             lambda value, be, relation=relation: build(relation, value, be) if value else None,
             [f"The {name} {relation} {example}"],
@@ -123,8 +126,9 @@ def _value(relation: c.Relation, patterns: list[str], examples: list[str]) -> Fo
 
 
 CHECK_FORMS = (
-    *_matching("place", _URL, "{value:token}", c.Address),
-    *_matching("place", _TITLE, "{value:quoted}", c.Title),
+    *_matching("URL", _URL, "{value:token}", c.Address),
+    *_matching("title", "[the ]title", "{value:quoted}", c.Title),
+    *_matching("page title", _PAGE_TITLE, "{value:quoted}", partial(c.Title, of_page=True)),
     Form(
         "place",
         [f"{_USER} {{be}} ({_SENT}|on|at) {{address}}"],
@@ -172,7 +176,6 @@ CHECK_FORMS = (
             f"{_A}[{_MESSAGE}{_SAYING} ]{{texts}}[ {_MESSAGE}] {{be:appear}}{_ON_SCREEN}",
             f"{_PAGE} {{be:show}}[ {_A}{_MESSAGE}{_SAYING}] {{texts}}",
             f"{_USER} {{be:see}}[ {_A}{_MESSAGE}{_SAYING}] {{texts}}[ {_MESSAGE}]{_ON_SCREEN}",
-            f"{_A}{_MESSAGE} ({{be:show}}|is)[:] {{texts}}",
             f"{_A}{_MESSAGE}[ (is|should be) {_SHOWN}| appears]: {{texts}}",
         ],
         _shown,
@@ -185,6 +188,19 @@ CHECK_FORMS = (
             'I should see "Milk" and "Eggs"',
         ],
         {"appear": _APPEAR, "show": _SHOW, "see": verb("see")},
+    ),
+    Form(
+        "text",
+        [f"{_A}{_MESSAGE} {{be}}[:] {{texts}}"],
+        lambda texts, be: tuple(c.Shown(text, be, message="is") for text in texts),
+        ['The message is "Saved"'],
+    ),
+    Form(
+        "text",
+        [f"{_A}{_MESSAGE} {{be:show}}[:] {{texts}}"],
+        lambda texts, be: tuple(c.Shown(text, be, message="contains") for text in texts),
+        ['The error message contains "required"'],
+        {"show": _SHOW},
     ),
     Form(
         "text",

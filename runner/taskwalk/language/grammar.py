@@ -140,6 +140,8 @@ def _field_first(place: str, rest: str, context: Context) -> Meaning | None:
 
 def _inside(instruction: Instruction, container: Target) -> Instruction | None:
     if isinstance(instruction, Shown):
+        if instruction.message:
+            return None
         return Value(container, "contains", instruction.text, instruction.negated)
     slots = [field.name for field in fields(instruction)]
     target = getattr(instruction, "target", None)

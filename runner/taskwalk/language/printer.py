@@ -90,6 +90,8 @@ def _tail(joint: str, target: Target | None) -> str:
 
 def _claim(check: c.Check) -> str:
     match check:
+        case c.Shown(text, negated, message="is" | "contains" as relation):
+            return f"the message {_relation(relation, negated)} {quote(text)}"
         case c.Shown(text, negated, is_pattern):
             return f"{'text matching ' * is_pattern}{quote(text)} {_relation('is', negated)} shown"
         case c.Present(target, negated):
@@ -125,8 +127,8 @@ def _claim(check: c.Check) -> str:
             return f"{quote(name)} {_relation('is', negated)} in the report"
         case c.Address(relation, value, negated):
             return f"the URL {_relation(relation, negated)} {quote(value)}"
-        case c.Title(relation, value, negated):
-            return f"the title {_relation(relation, negated)} {quote(value)}"
+        case c.Title(relation, value, negated, of_page):
+            return f"the {'page ' * of_page}title {_relation(relation, negated)} {quote(value)}"
         case c.OnPage(name, negated):
             return f"the {quote(name)} page {_relation('is', negated)} shown"
         case c.Downloaded(name, negated):

@@ -105,7 +105,9 @@ def _rest(part: str, context: Context) -> str | None:
     if re.fullmatch(f"{_EXACT}|{_TOKEN}", part):
         return _restore(part, context)
     vague = (
-        r"^(?:an?|your|leave|blank|empty|none|e\.g)\b|\b(?:and|characters?|something|anything)\b"
+        r"^(?:an?|your|leave|blank|empty|none|e\.g|now|current|next|last|past|future|max|min)\b"
+        r"|\b(?:and|char(?:acter)?s?|digits?|letters?|words|spaces?|symbols?|something|anything"
+        r"|today|tomorrow|yesterday|ago|than|long|(?:upper|lower) ?case|m(?:ax|in)imum)\b"
     )
     return _restore(part, context) if is_name(part) and not re.search(vague, part, re.I) else None
 

@@ -87,6 +87,8 @@ def parse_target(part: str, lexed: Lexed) -> Target | None:
 
 
 def parse_container(part: str, lexed: Lexed) -> Target | None:
+    if re.fullmatch(r"the (?:browser )?(?:alert|prompt)(?: box)?", part, re.IGNORECASE):
+        return Target(kind="dialog")
     target = parse_target(part, lexed)
     if target is None or target.point or target.kind not in ("", *CONTAINER_KINDS):
         return None
