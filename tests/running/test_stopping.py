@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from projects import rules
+from taskwalk.running.stopping import Stop
 
 pytestmark = [
     pytest.mark.browser,
@@ -68,6 +69,29 @@ def test_a_signal_runs_the_teardowns_and_writes_the_reports(project, app, number
     assert list(run.outcomes.values()) == ["passed", *["not_run"] * 5, "passed"]
     assert (run.folder / "index.html").is_file()
     wait_until(lambda: all(map(is_gone, browser)))
+
+
+@pytest.mark.parametrize("send", [os.kill, getattr(os, "killpg", None)], ids=["process", "group"])
+def test_a_hang_up_runs_the_teardowns(project, app, send):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    try:
+        process = started(project, app)
+    finally:
+        signal.signal(signal.SIGHUP, inherited)
+
+    send(process.pid, signal.SIGHUP)
+
+    assert project.finish(process).status == 130
+    assert app.marks == ["slow", "teardown"]
+
+
+def test_an_ignored_hang_up_stays_ignored():
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        with Stop().listening():
+            assert signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGHUP, inherited)
 
 
 def test_a_second_signal_stops_at_once(project, app):

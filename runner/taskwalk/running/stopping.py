@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: the first lets teardowns run, and a second stops at once."""
+"""Ctrl-C, SIGTERM and a hang-up: the first lets teardowns run, and a second stops at once."""
 
 import signal
 import threading
@@ -28,6 +28,11 @@ class Stop:
         names = ("SIGINT", "SIGTERM", "SIGBREAK")
         numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
         before = {number: signal.signal(number, self._signalled) for number in numbers}
+        # Under nohup, the run is meant to outlive its terminal.
+        if (hang_up := getattr(signal, "SIGHUP", 0)) and signal.getsignal(
+            hang_up
+        ) != signal.SIG_IGN:
+            before[hang_up] = signal.signal(hang_up, self._hung_up)
         try:
             yield
         finally:
@@ -47,6 +52,11 @@ class Stop:
     def _signalled(self, *_: object) -> None:
         self.signals += 1
         self._raise_if_due()
+
+    def _hung_up(self, *_: object) -> None:
+        # A terminal that closes may send two: its own and the shell's.
+        if not self.signals:
+            self._signalled()
 
     def _raise_if_due(self) -> None:
         if self.signals > 1 and self._in_work:
