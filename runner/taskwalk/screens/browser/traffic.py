@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import BrowserContext, Frame, Request, Response
 
+from taskwalk.screens.browser.beats import Beats, Key
+
 _WORK = frozenset({"document", "fetch", "xhr", "script", "stylesheet"})
 _NOBODY_THERE = re.compile(r"ERR_(?:CONNECTION_|NAME_NOT|ADDRESS_UNR|INTERNET_DISC|EMPTY_RESP)")
 _AT_ONCE = 0.05
 _POLLING_AFTER = 3
-
-Key = tuple[str, str]
 
 
 @dataclass
@@ -20,6 +20,7 @@ class _Flight:
     key: Key
     frame: Frame
     counts: bool
+    with_action: bool
 
 
 class Traffic:
@@ -27,6 +28,7 @@ class Traffic:
         self._flights: dict[Request, _Flight] = {}
         self._starts: dict[Key, list[float]] = {}
         self._polls: set[Key] = set()
+        self._beats = Beats()
         self._held_open: set[Key] = set()
         self._arriving: dict[Frame, Request] = {}
         self._acting_until = 0.0
@@ -68,6 +70,7 @@ class Traffic:
             if flight.frame is frame:
                 del self._flights[request]
         self._polls.clear()
+        self._beats = Beats()
         self._held_open.clear()
 
     def _started(self, request: Request) -> None:
@@ -79,7 +82,7 @@ class Traffic:
             return
         key = _key(request)
         counts = request.is_navigation_request() or not self._is_background(key)
-        self._flights[request] = _Flight(key, frame, counts)
+        self._flights[request] = _Flight(key, frame, counts, time.monotonic() < self._acting_until)
 
     def _is_background(self, key: Key) -> bool:
         now = time.monotonic()
@@ -96,16 +99,25 @@ class Traffic:
             self._polls.add(key)
             for flight in others:
                 flight.counts = False
-        return key in self._polls
+        return key in self._polls or self._beats.is_poll(key)
 
     def _answered(self, response: Response) -> None:
         request = response.request
+        if (flight := self._flights.get(request)) and not flight.with_action:
+            self._beats.asked(flight.key, request.timing)
+        self._note_answer(request)
         if "event-stream" in response.headers.get("content-type", ""):
             self._ended(request)
         elif request in self._flights and request.is_navigation_request():
             self._arriving[request.frame] = request
 
+    def _note_answer(self, request: Request) -> None:
+        """A page may go on at an answer's first byte, or at its last."""
+        if (flight := self._flights.get(request)) and flight.counts:
+            self._beats.answered(request.timing)
+
     def _ended(self, request: Request) -> None:
+        self._note_answer(request)
         flight = self._flights.get(request)
         if flight and self._arriving.get(flight.frame) is request and not request.failure:
             # Its body may end before its document replaces the old one.
