@@ -31,6 +31,18 @@ h.attachShadow({mode: "open"}).innerHTML = "<label for=s>Shaded</label><input id
 """
 
 
+def read(address):
+    driver = new_driver(Settings())
+    try:
+        screen = driver.open(None, Limits(30))
+        screen.perform(Open(address))
+        while (snapshot := screen.snapshot()).pending:
+            continue
+        return snapshot
+    finally:
+        driver.close()
+
+
 def reference(nodes):
     for node in nodes:
         if isinstance(node, dict):
@@ -48,15 +60,15 @@ def test_roles_and_names_agree_with_playwrights(app):
         page.goto(app.url)
         expected = list(reference(page.aria_snapshot_json()))
 
-    driver = new_driver(Settings())
-    try:
-        screen = driver.open(None, Limits(30))
-        screen.perform(Open(app.url))
-        while (snapshot := screen.snapshot()).pending:
-            continue
-    finally:
-        driver.close()
+    snapshot = read(app.url)
 
     ours = [(n.role, n.name or n.placeholder) for n in snapshot.nodes if n.role in CONTROLS]
     assert ours == expected
     assert len(ours) == 26
+
+
+@pytest.mark.browser
+def test_text_with_a_line_through_it_is_marked(app):
+    app.pages["/"] = "<p><del><b>$20</b></del> $15</p>"
+
+    assert [node.text for node in read(app.url).nodes if "struck" in node.states] == ["$20"]

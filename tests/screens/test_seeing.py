@@ -24,10 +24,92 @@ VIRTUAL = (
     + "</div></div>"
 )
 ECHO = "<label>Name <input></label>"
+COVER = "position:fixed;inset:0;background:"
+PAGE = "<p>Milk</p><button>Delete</button><p style='margin-top:2000px'>Far</p>"
+ASK = "<h2>Delete file?</h2><button>OK</button>"
+CLOBBERING = "labels matches childNodes id title type children control"
 
 SCENES = {
     "hidden text is not shown": passes(
         HIDDEN, "\n".join(f'"{word}" is not displayed' for word in WORDS.split())
+    ),
+    "fields may be named as a form's own properties are": passes(
+        "<form class=x><header>Hi</header><label>Name <input></label>"
+        + "".join(f"<input name={name}>" for name in CLOBBERING.split())
+        + "<button type=button>Go</button></form><form name=title></form><title>Shop</title>",
+        'Type "a" into Name\nClick "Go" => "Hi" is displayed\nThe title is "Shop"',
+    ),
+    "a page may give arrays a toJSON": passes(
+        "<script>Array.prototype.toJSON = () => 'x'</script><button>Hi</button>",
+        'Click "Hi" => "Hi" is displayed',
+    ),
+    "a very deep page is read": passes(
+        "<div>x" * 200 + "<ul><li>y" * 140 + "<p>Deep</p><button>Go</button>",
+        '"Deep" is displayed\nThe Go button is enabled',
+    ),
+    "a veil with content is a dialog": fails(
+        f"{PAGE}<div style='{COVER}#0008'><div style='margin:200px'>{ASK}</div></div>",
+        "The dialog is closed",
+    ),
+    "a veil over an empty page is a dialog": fails(
+        f"<div style='{COVER}#0008'><div>{ASK}</div></div>", "The dialog is closed"
+    ),
+    "a box above a veil is a dialog": passes(
+        f"{PAGE}<div style='{COVER}#0008'></div>"
+        f"<div style='position:fixed;top:20%;left:40%'>{ASK}</div>",
+        '"Milk" is displayed\nClick "OK" in the dialog',
+    ),
+    "an app shell is no dialog": passes(
+        f"<div style='{COVER}#fffe'>{ASK}</div>", "The dialog is closed"
+    ),
+    "text under an opaque overlay is not shown": passes(
+        f"{PAGE}<div style='{COVER}#fff'>Broken</div>"
+        "<p style='position:fixed;top:90px;pointer-events:none'>Toast</p>",
+        'The page shows "Broken" and "Toast"\n"Milk" is not shown\n"Far" is not shown\n'
+        "The Delete button is not shown",
+    ),
+    "text over an opaque background is shown": passes(
+        f"<div style='{COVER}#eee'></div><div style='position:relative;margin:90px'>{PAGE}</div>",
+        'The page shows "Milk" and "Far"',
+    ),
+    "the back of a card is not shown": passes(
+        "<style>p { backface-visibility: hidden } .turned { transform: rotateY(180deg) }"
+        "div { transform-style: preserve-3d }</style>"
+        "<div><p>One</p><p class=turned>Two</p></div>"
+        "<div class=turned><p>Three</p><p class=turned>Four</p></div>",
+        'The page shows "One" and "Four"\n"Two" is not shown\n"Three" is not shown',
+    ),
+    "a transparent placeholder is not shown": fails(
+        "<style>::placeholder { color: transparent }</style><input placeholder=Email>",
+        'Type "" into Email\n"Email" is displayed',
+    ),
+    "text is seen by its fill": passes(
+        "<p style='color:transparent;-webkit-text-fill-color:red'>One</p>"
+        "<p style='-webkit-text-fill-color:transparent'>Two</p>"
+        "<p style='color:transparent;background:red;background-clip:text'><b>Three</b></p>",
+        'The page shows "One" and "Three"\n"Two" is not shown',
+    ),
+    "closed shadow DOM is read and used": passes(
+        '<div id=h><b>Go</b></div><script>h.attachShadow({mode:"closed"}).innerHTML = '
+        '`<label>Name <input></label><button onclick="this.after(2026)"><slot></slot></button>`'
+        "</script>",
+        'Type "Ada" into Name\nClick "Go" => "2026" is displayed',
+    ),
+    "a button that can't be used is disabled": passes(
+        "<div inert><button>Save</button></div><button style='pointer-events:none'>Pay</button>",
+        "The Save button is disabled\nThe Pay button is disabled",
+    ),
+    "a dialog does not disable the page's buttons": passes(
+        "<main inert style='pointer-events:none'><button>Save</button></main>"
+        f"<div role=dialog>{ASK}</div>",
+        "The Save button is enabled",
+    ),
+    "the browser's message at a field is shown while it has the focus": passes(
+        "<form><label>Name <input required onfocus='this.checkValidity()'></label>"
+        "<label>City <input required></label><button>Send</button></form>",
+        'Click the Name field => "Please fill" is not shown\n'
+        'Click "Send" => "Please fill out this field" is shown\n'
+        'Click the City field => "Please fill" is not shown',
     ),
     "transparent text fails a check": fails(HIDDEN, '"Three" is displayed'),
     "text that needs scrolling is shown": passes(

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 NodeState = Literal[
+    "busy",  # says that the app is working: a spinner, "Loading…"
     "checked",
     "clickable",  # reacts to a pointer, though its role doesn't say so
     "covered",  # lies behind something that fills the screen
@@ -22,6 +23,7 @@ NodeState = Literal[
     "readonly",
     "required",
     "selected",
+    "struck",  # a run of text with a line through it
 ]
 
 TYPABLE = frozenset({"textbox", "searchbox", "spinbutton", "combobox"})
@@ -119,7 +121,7 @@ class Snapshot:
     status: int = 0
     """The HTTP status that the page came with, where there is one."""
     pending: tuple[str, ...] = ()
-    """Navigation and requests that the last action started, and that have not ended."""
+    """Navigation, requests and spinners that the last action started, and that have not ended."""
     unreachable: str = ""
     """The app's address, where a request since the last action found nobody there."""
     dialog: Node | None = None

@@ -18,6 +18,8 @@
   const CURRENT = /(?:^|\s|is-|--|Mui-)(?:active|selected|current)(?:\s|$)/;
   const tidy = (text) => (text || "").replace(/\s+/g, " ").trim();
   const classesOf = (el) => el?.getAttribute("class") || "";
+  const parentOf = (el) => page.safe(el.parentElement);
+  const { signs } = page;
 
   function roleOf(el, style) {
     const tag = el.localName, given = tidy(el.getAttribute("role")).split(" ")[0];
@@ -27,36 +29,40 @@
     if (tag === "select") return el.multiple || el.size > 1 ? "listbox" : "combobox";
     if (tag === "a" && el.hasAttribute("href")) return "link";
     if (/^h[1-6]$/.test(tag)) return "heading";
-    if (el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
+    if (el.isContentEditable && !parentOf(el)?.isContentEditable) return "textbox";
     if (tag === "th") {
       const besideData = el.scope !== "col" && !el.closest("thead")
         && [...el.parentElement.children].some((cell) => cell.localName === "td" && (cell.children.length || tidy(cell.textContent)));
       return el.scope === "row" || besideData ? "rowheader" : "columnheader";
     }
-    if (/^(header|footer)$/.test(tag) && !el.parentElement?.closest("article, aside, main, nav, section, dialog, [role=dialog]")) {
+    if (/^(header|footer)$/.test(tag) && !parentOf(el)?.closest("article, aside, main, nav, section, dialog, [role=dialog]")) {
       return tag === "header" ? "banner" : "contentinfo";
     }
     if (style.position === "fixed" && /modal|dialog/i.test(classesOf(el) + el.id) && tidy(el.textContent)) return "dialog";
+    if (signs.isLigature(el) && !el.closest("a, button, [role=button]")) return "img";
     return ROLES[tag] || "generic";
   }
 
   // The words in an element as a screen reader gets them, with those of its icons.
-  function wordsIn(el, except, top = true) {
+  function wordsIn(source, except, top = true) {
+    const el = page.safe(source);
     if (el.nodeType === Node.TEXT_NODE) return el.data;
-    if (el.nodeType !== Node.ELEMENT_NODE || el === except) return "";
+    if (el.nodeType !== Node.ELEMENT_NODE || source === except) return "";
     if (/^(script|style|select|textarea)$/.test(el.localName)) return "";
-    const style = getComputedStyle(el);
+    if (signs.isLigature(el)) return ` ${el.getAttribute("aria-label") || ""} `;
+    const style = getComputedStyle(source);
     if (!top && el.localName !== "title") {
       if (style.display === "none" || style.visibility !== "visible" || el.ariaHidden === "true") return "";
     }
-    const inner = el.localName === "slot" ? el.assignedNodes({ flatten: true }) : (el.shadowRoot || el).childNodes;
+    const inner = el.localName === "slot" ? el.assignedNodes({ flatten: true }) : (page.shadowOf(source) || el).childNodes;
     const words = el.getAttribute("aria-label") || el.getAttribute("alt")
       || [...inner].map((child) => wordsIn(child, except, false)).join("") || el.getAttribute("title") || "";
     return style.display === "inline" && el.localName !== "img" ? words : ` ${words} `;
   }
 
-  function nameOf(el, role) {
-    const join = (sources) => tidy([...sources].map((one) => (one ? wordsIn(one, one === el ? null : el) : "")).join(" "));
+  function nameOf(source, role) {
+    const el = page.safe(source);
+    const join = (sources) => tidy([...sources].map((one) => (one ? wordsIn(one, one === source ? null : source) : "")).join(" "));
     const ids = el.getAttribute("aria-labelledby");
     const name = (ids && join(ids.split(/\s+/).map((id) => el.getRootNode().getElementById(id))))
       || tidy(el.getAttribute("aria-label")) || (el.labels && join(el.labels)) || tidy(el.getAttribute("alt"));
@@ -65,13 +71,13 @@
       return join([el.querySelector(":scope > :is(legend, caption, figcaption, title, summary)")]);
     }
     if (el.localName === "input") return role === "button" && el.type !== "file" ? page.caption(el) : "";
-    return NAMED_BY_CONTENT.test(role) ? tidy(wordsIn(el)) : role === "iframe" ? tidy(el.title) : "";
+    return NAMED_BY_CONTENT.test(role) ? tidy(wordsIn(source)) : role === "iframe" ? tidy(el.title) : "";
   }
 
   function statesOf(el, role, style, parentStyle) {
     const aria = (name) => el.getAttribute("aria-" + name);
     const own = role !== "generic", pressable = /^(link|button|tab|menuitem|option)$/.test(role);
-    const wrapper = el.parentElement?.localName === "li" ? classesOf(el.parentElement) : "";
+    const wrapper = pressable && el.parentElement?.localName === "li" ? classesOf(el.parentElement) : "";
     const classes = pressable ? `${classesOf(el)} ${wrapper}` : "";
     const pointer = style.cursor === "pointer" && parentStyle.cursor !== "pointer";
     const clickable = !el.control && (pointer || Boolean(el.onclick) || el.localName === "a");
@@ -132,22 +138,33 @@
     children: node.role === "listbox" ? [{ role: "text", text: option.label }] : [],
   }));
 
-  return (el, style, parentStyle) => {
+  function showsPlaceholder(el) {
+    const style = getComputedStyle(el, "::placeholder");
+    return page.alphaOf(style.color) > 0 && Number(style.opacity) >= 0.05 && style.visibility === "visible";
+  }
+
+  return (source, style, parentStyle) => {
+    const el = page.safe(source);
     const role = roleOf(el, style), get = (name) => el.getAttribute(name);
     const node = { role, states: statesOf(el, role, style, parentStyle), hints: [] };
     if (role === "generic" && !el.hasAttributes()) return node;
     const isField = /^(input|textarea|select)$/.test(el.localName);
     const title = tidy(get("title"));
+    const placeholder = tidy(get("placeholder") || get("aria-placeholder"));
     const facts = {
-      name: nameOf(el, role) || (role === "img" || node.states.includes("clickable") ? title : ""),
-      placeholder: tidy(get("placeholder") || get("aria-placeholder")),
+      name: nameOf(source, role) || (role === "img" || node.states.includes("clickable") ? title : ""),
+      placeholder: placeholder && (!isField || showsPlaceholder(source)) ? placeholder : "",
       test_id: get("data-testid") || get("data-test-id") || get("data-test") || get("data-cy") || get("data-qa"),
       input_type: get("aria-pressed") ? "toggle" : el.localName === "input" || (el.localName === "button" && el.form) ? el.type : "",
       level: role === "heading" ? Number(get("aria-level") || el.localName[1]) || 2 : 0,
       looks_like: looksOf(el),
     };
-    for (const fact in facts) if (facts[fact]) node[fact] = facts[fact];
-    node.hints = [title, isField && get("name"), get("id")].filter(Boolean);
+    for (const fact of Object.keys(facts)) if (facts[fact]) node[fact] = facts[fact];
+    const pressed = !isField && (NAMED_BY_CONTENT.test(role) || node.states.includes("clickable"));
+    const ligatures = pressed || role === "img" ? signs.ligaturesIn(el) : [];
+    const icons = pressed && !ligatures.length && !(node.name && role !== "generic") && !el.textContent.trim() ? signs.iconNames(el) : [];
+    node.hints = [title, ...ligatures, isField && get("name"), get("id"), !facts.placeholder && placeholder, ...icons].filter(Boolean);
+    if (signs.isBusy(el, role)) node.states.push("busy");
     const value = valueOf(el, role);
     if (value !== null) node.value = value;
     return node;

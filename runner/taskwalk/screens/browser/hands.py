@@ -9,7 +9,7 @@ from typing import Any
 from playwright.async_api import ElementHandle, Error, Page, Position
 
 from taskwalk.errors import StepError
-from taskwalk.screens.browser.tree import Documents, call
+from taskwalk.screens.browser.tree import Documents, arrival, call
 from taskwalk.ui import actions as a
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import Node
@@ -35,6 +35,7 @@ class Hands:
             case a.Select() | a.Toggle():
                 await self._point_at(nodes[0], "click")
             case a.Type(text=text, target=target):
+                await self._await_arrival(nodes)
                 await self._type(text, nodes[0] if target else None)
             case a.Press(keys=keys):
                 await self._press(keys, nodes)
@@ -102,6 +103,11 @@ class Hands:
             else []
         )
         await select.select_option(element=[*kept, element], timeout=_ATTEMPT_MS, force=True)
+
+    async def _await_arrival(self, nodes: Sequence[Node]) -> None:
+        for node in nodes:
+            with suppress(Error, NotReady):
+                await arrival(await self._element(node))
 
     async def _type(self, text: str, field: Node | None) -> None:
         keyboard = self._page.keyboard

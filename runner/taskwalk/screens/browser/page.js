@@ -1,7 +1,27 @@
 // What taskwalk keeps inside a document: a number for each node, and how to aim at one.
-(describe, look) => {
+(signs, describe, layers, look) => {
+  const LONGEST_ARRIVAL_MS = 2000;
   const ids = new WeakMap(), nodes = new Map();
   const page = { token: Math.random().toString(36).slice(2, 10) };
+  const early = window[Symbol.for("taskwalk.early")];
+
+  // A form's fields hide its own properties: with <input name=id>, `form.id` is that input.
+  const THROUGH_PROTOTYPE = {
+    getPrototypeOf: () => null, // So that it is never wrapped twice.
+    get(form, key) {
+      const found = Reflect.get(HTMLFormElement.prototype, key, form);
+      return typeof found === "function" ? found.bind(form) : found;
+    },
+  };
+  page.safe = (el) => (el instanceof HTMLFormElement ? new Proxy(el, THROUGH_PROTOTYPE) : el);
+  page.shadowOf = (el) => early?.roots.get(el) || page.safe(el).shadowRoot;
+  page.alphaOf = (colour) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
+
+  // The browser's own message at a field, such as "Please fill out this field."
+  page.complaintAt = (field) => {
+    const event = early?.complaints.get(field);
+    return event && !event.defaultPrevented && field.getRootNode().activeElement === field ? field.validationMessage : "";
+  };
 
   page.idOf = (node) => {
     if (!ids.has(node)) {
@@ -15,27 +35,33 @@
     return node && node.isConnected ? node : null;
   };
 
-  page.parentOf = (el) => el.assignedSlot || el.parentElement || el.getRootNode().host;
+  page.parentOf = (node) => {
+    const { assignedSlot, parentElement, parentNode } = page.safe(node);
+    // A closed root doesn't tell its host's children which slot they are in.
+    const slots = !assignedSlot && parentElement && early?.roots.get(parentElement)?.querySelectorAll("slot");
+    const slot = assignedSlot || (slots && [...slots].find((one) => one.assignedNodes().includes(node)));
+    return slot || parentElement || (parentNode instanceof ShadowRoot ? parentNode.host : null);
+  };
   page.holds = (outer, el) => {
     while (el && el !== outer) el = page.parentOf(el);
     return Boolean(el);
   };
   page.elementAt = (x, y) => {
     let el = document.elementFromPoint(x, y);
-    for (let inner; el?.shadowRoot && (inner = el.shadowRoot.elementFromPoint(x, y)) && inner !== el;) el = inner;
+    for (let inner; el && (inner = page.shadowOf(el)?.elementFromPoint(x, y)) && inner !== el;) el = inner;
     return el;
   };
   // Slotted text is hit as its host, which holds the element that shows it.
-  page.reaches = (hit, el) => Boolean(hit) && (page.holds(el, hit) || hit === el.getRootNode().host
-    || [...(el.labels || [])].some((label) => page.holds(label, hit)));
-  page.visibleLabel = (el) => [...(el.labels || [])].find((label) => {
+  page.reaches = (hit, el) => Boolean(hit) && (page.holds(el, hit) || hit === page.safe(el).getRootNode().host
+    || [...(page.safe(el).labels || [])].some((label) => page.holds(label, hit)));
+  page.visibleLabel = (el) => [...(page.safe(el).labels || [])].find((label) => {
     const rect = label.getBoundingClientRect();
     return rect.width > 1 && rect.height > 1 && label.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   });
 
   const elementOf = (node) => (node.nodeType === Node.TEXT_NODE ? page.parentOf(node) : node);
   function rectsOf(node) {
-    if (node.nodeType !== Node.TEXT_NODE) return [...node.getClientRects()];
+    if (node.nodeType !== Node.TEXT_NODE) return [...page.safe(node).getClientRects()];
     const range = document.createRange();
     range.selectNodeContents(node);
     return [...range.getClientRects()];
@@ -51,10 +77,12 @@
         const x = left + width * across, y = top + height * down, hit = page.elementAt(x, y);
         if (!page.reaches(hit, el)) { cover ||= hit; continue; }
         // A link or a button inside would take the click for itself.
-        const inner = hit.closest("a[href], button, input, select, [role=button]");
-        if (inner && inner !== el && page.holds(el, inner) && el.localName !== "label" && !el.matches("li, [role=tab], [role=menuitem], [role=option], [role=combobox]")) continue;
-        const target = page.holds(el, hit) || hit === el.getRootNode().host ? el : hit;
-        const box = target.getBoundingClientRect();
+        const inner = page.safe(hit).closest("a[href], button, input, select, [role=button]");
+        if (inner && inner !== el && page.holds(el, inner) && el.localName !== "label" && !page.safe(el).matches("li, [role=tab], [role=menuitem], [role=option], [role=combobox]")) continue;
+        // Playwright can't follow a closed root's slots, so there it is given what was hit.
+        const root = page.safe(el).getRootNode();
+        const target = root.mode !== "closed" && (page.holds(el, hit) || hit === root.host) ? el : hit;
+        const box = page.safe(target).getBoundingClientRect();
         return { target, x: x - box.left - target.clientLeft, y: y - box.top - target.clientTop };
       }
     }
@@ -74,7 +102,7 @@
     let node = nodeOf(token, id);
     if (!node) return { problem: "was replaced by the page" };
     if (node.localName === "option") node = node.closest("select");
-    const ways = [node, node.labels && page.visibleLabel(node)].filter(Boolean);
+    const ways = [node, page.visibleLabel(node)].filter(Boolean);
     let cover = null;
     for (const way of ways) {
       let point = freePoint(way);
@@ -95,6 +123,18 @@
     return node && elementOf(node);
   };
 
+  // A dialog that slides in may take the focus when it arrives, in the middle of a word.
+  page.arrival = async (field) => {
+    const moving = [];
+    for (let el = page.parentOf(field); el; el = page.parentOf(el)) moving.push(...page.safe(el).getAnimations());
+    const ending = moving.filter((one) => one.playState === "running" && !/color|shadow/.test(one.transitionProperty)
+      && one.effect.getComputedTiming().endTime - one.currentTime <= LONGEST_ARRIVAL_MS);
+    if (!ending.length) return;
+    const after = (ms) => new Promise((done) => setTimeout(done, ms));
+    await Promise.race([Promise.allSettled(ending.map((one) => one.finished)), after(LONGEST_ARRIVAL_MS)]);
+    await after(30);
+  };
+
   page.scroll = (way) => {
     const across = way === "left" || way === "right";
     const room = (el) => (across ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight) > 1;
@@ -105,7 +145,9 @@
     el.scrollBy({ [across ? "left" : "top"]: step * (across ? el.clientWidth : el.clientHeight), behavior: "instant" });
   };
 
+  page.signs = signs(page);
   page.describe = describe(page);
+  page.layers = layers(page);
   page.look = look(page);
   return Object.defineProperty(window, Symbol.for("taskwalk"), { value: page })[Symbol.for("taskwalk")];
 }

@@ -24,7 +24,7 @@ from taskwalk.screens.browser.dialogs import Dialogs
 from taskwalk.screens.browser.hands import Hands
 from taskwalk.screens.browser.loop import Loop
 from taskwalk.screens.browser.traffic import Traffic
-from taskwalk.screens.browser.tree import Documents
+from taskwalk.screens.browser.tree import Documents, script
 from taskwalk.ui import actions as a
 from taskwalk.ui.screen import Limits, NotReady, not_allowed
 from taskwalk.ui.snapshot import Node, Snapshot, Tab
@@ -74,13 +74,14 @@ class BrowserScreen:
         context.on("page", self._adopt)
 
     async def start(self, kept: Kept | None) -> None:
+        await self._context.add_init_script(script("early"))
         page = await self._context.new_page()
         if kept and kept.session:
-            script = await page.add_init_script(
+            restorer = await page.add_init_script(
                 f"if (location.origin === {json.dumps(kept.origin)} && !sessionStorage.length) "
                 f"for (const item of {json.dumps(kept.session)}) sessionStorage.setItem(...item);"
             )
-            await self._restoring.enter_async_context(script)
+            await self._restoring.enter_async_context(restorer)
 
     def snapshot(self) -> Snapshot:
         return self._run(self._snapshot())
@@ -109,8 +110,8 @@ class BrowserScreen:
                 raise StepError("A dialog of the browser is still open. Accept or dismiss it.")
             origin, session = "", []
             with suppress(Error):  # A blank page has no storage.
-                script = "[location.origin, Object.entries(sessionStorage)]"
-                origin, session = await self._page.evaluate(script)
+                stored = "[location.origin, Object.entries(sessionStorage)]"
+                origin, session = await self._page.evaluate(stored)
             return Kept(await self._context.storage_state(indexed_db=True), origin, session)
 
         return self._run(keep())

@@ -18,11 +18,18 @@ _FACTS = ("name", "text", "value", "placeholder", "looks_like", "test_id", "inpu
 
 
 @cache
-def _installer() -> str:
-    def script(name: str) -> str:
-        return resources.files(__package__).joinpath(name).read_text("utf-8")
+def script(name: str) -> str:
+    return resources.files(__package__).joinpath(f"{name}.js").read_text("utf-8")
 
-    return f"({script('page.js')})({script('describe.js')}, {script('look.js')})"
+
+def _installer() -> str:
+    parts = ", ".join(map(script, ("signs", "describe", "layers", "look")))
+    return f"({script('page')})({parts})"
+
+
+async def arrival(element: ElementHandle) -> None:
+    """Waits until what holds an element has stopped sliding or fading in."""
+    await element.evaluate(f"(el) => {_PAGE}.arrival(el)")
 
 
 async def call(frame: Frame, function: str, *arguments: object) -> Any:
