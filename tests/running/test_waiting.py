@@ -15,6 +15,19 @@ def flash(text, milliseconds):
     return f"out.textContent = '{text}'; setTimeout(() => out.textContent = '', {milliseconds})"
 
 
+def swap_for(markup):
+    back = "setTimeout(() => l.innerHTML = 'Milk', 900)"
+    return button(f"l.innerHTML = '{markup}'; {back}", "<div id=l>Milk</div>")
+
+
+ARRIVE = "history.pushState(0, '', '/dashboard'); "
+ROW = "fetch('/row/' + n + '?ms=' + (n < 6 ? 200 : 900))"
+SPINNERS = {
+    "text": "Loading…",
+    "region": "<p aria-busy=true>Wait</p>",
+    "bar": "<progress></progress>",
+    "wheel": "<div class=spinner style=height:20px></div>",
+}
 POLLING = "<script>setInterval(() => fetch('/poll?ms=250&t=' + Date.now()), 100)</script>"
 
 SCENES = {
@@ -88,6 +101,40 @@ SCENES = {
         button(after(900, "out.textContent = 'Error'"), POLLING),
         'Click "Save" => "Error" is not displayed',
         timeout=3,
+    ),
+    "polling with a counter in the path is ignored": passes(
+        button("", "<script>n = 0; setInterval(() => fetch(`/p/${n++}?ms=50`), 250)</script>"),
+        'Click "Save" => "Error" is not displayed',
+    ),
+    "numbered requests one after another are not polling": fails(
+        button(f"(async () => {{ for (n = 1; n < 7; n++) await {ROW}; out.append('Error') }})()"),
+        'Click "Save" => "Error" is not displayed',
+        timeout=4,
+    ),
+    "numbered requests side by side are not polling": fails(
+        button(
+            after(200, f"Promise.all([1, 2, 3, 6].map(n => {ROW})).then(() => out.append('Error'))")
+        ),
+        'Click "Save" => "Error" is not displayed',
+        timeout=3,
+    ),
+    "a page that the app leaves again was not reached": fails(
+        button(ARRIVE + after(400, "history.replaceState(0, '', '/login')")),
+        'Click "Save" => The user is redirected to /dashboard',
+    ),
+    "a page that is still loading its data at the deadline was reached": passes(
+        button(ARRIVE + after(4000, "")),
+        'Click "Save" => The user is redirected to /dashboard',
+        timeout=1.5,
+    ),
+    **{
+        f"a row that comes back after a waiting {name} was not deleted": fails(
+            swap_for(markup), 'Click "Save" => "Milk" is no longer shown', timeout=2
+        )
+        for name, markup in SPINNERS.items()
+    },
+    "a spinner that was there before is not waited for": passes(
+        button("", "<progress></progress>"), 'Click "Save" => "Error" is not displayed', timeout=1.5
     ),
     "a long poll is ignored": passes(
         button("", "<script>(async () => { for (;;) await fetch('/wait?ms=9000') })()</script>"),

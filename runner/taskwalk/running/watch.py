@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from taskwalk.errors import StepError
 from taskwalk.running.failures import StepFailed, Undecided
-from taskwalk.ui.checks import Check, OverRows, Value, claims_absence
+from taskwalk.ui.checks import Address, Check, OnPage, OverRows, Title, Value, claims_absence
 from taskwalk.ui.judge import judge
 from taskwalk.ui.screen import Screen, not_allowed
 from taskwalk.ui.snapshot import Snapshot
@@ -15,6 +15,7 @@ from taskwalk.ui.verdict import Verdict
 
 _POLL = 0.025
 _MOST_KEPT = 150
+_SPINNER = "the work behind a spinner"
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Watch:
         """The screen just before the last action."""
         self.latest: Snapshot | None = None
         self.typed: frozenset[str] = frozenset()
+        self.secret_fields: set[str] = set()
+        """The refs of the fields whose values changed while a secret was typed."""
         self.reported: tuple[str, ...] = ()
         self._endless = endless
         self._looked_at = 0.0
@@ -49,6 +52,8 @@ class Watch:
     def look(self) -> Snapshot:
         self._looked_at = self.clock.now()
         snapshot = replace(self.screen.snapshot(), typed=self.typed, reported=self.reported)
+        if self._has_new_spinner(snapshot):
+            snapshot = replace(snapshot, pending=(*snapshot.pending, _SPINNER))
         allows = self.screen.limits.allows
         if allows and not allows(snapshot.address):
             raise StepError(not_allowed(snapshot.address))
@@ -59,6 +64,11 @@ class Watch:
         self._unjudged.append(snapshot)
         self.latest = snapshot
         return snapshot
+
+    def _has_new_spinner(self, snapshot: Snapshot) -> bool:
+        if self.before is None or not (spinners := _spinners(snapshot)):
+            return False
+        return bool(spinners - _spinners(self.before))
 
     def look_again(self) -> Snapshot:
         # A large page is slow to read, and needs some of the processor for itself.
@@ -135,6 +145,8 @@ class Watch:
             # A quiet window that began in time may run to its end.
             grace = 0 if false or snapshot.pending else patience.settle
             if self._looked_at >= deadline + grace:
+                if all(claim.has_arrived for claim in open_claims):
+                    return [claim.verdict for claim in claims]
                 raise _refusal(false or open_claims[0], snapshot, patience)
             if false and quiet and not claims_absence(false.check):
                 unblock(snapshot)
@@ -145,6 +157,12 @@ class Watch:
         if isinstance(check, OverRows):
             return False
         return replace(check, negated=False) in self._confirmed
+
+
+def _spinners(snapshot: Snapshot) -> set[str]:
+    # One at the far end of a list waits to be scrolled to.
+    busy = (node for node in snapshot.nodes if "busy" in node.states)
+    return {node.ref for node in busy if "offscreen" not in node.states}
 
 
 class _Claim:
@@ -161,9 +179,16 @@ class _Claim:
         is_amount = isinstance(check, OverRows) or (isinstance(check, Value) and not check.negated)
         self._must_stay_true = self._absence and self._was_true and not (may_flicker or is_amount)
         self._false_since_busy = False
+        # An app may go to a page, be refused by its server, and go back.
+        self._is_place = isinstance(check, Address | Title | OnPage) and not self._absence
+
+    @property
+    def has_arrived(self) -> bool:
+        """The action led to the expected place, and the app is still there."""
+        return self._is_place and not self._was_true and bool(self.verdict.holds)
 
     def recall(self, snapshot: Snapshot) -> None:
-        if self.done or snapshot.loading:
+        if self.done or self._is_place or snapshot.loading:
             return
         verdict = judge(self.check, snapshot)
         if not self._absence and not self._was_true and verdict.holds:
@@ -182,7 +207,7 @@ class _Claim:
         if self._must_stay_true:
             self._note_lapse(self.verdict, snapshot, quiet)
         elif not self._absence:
-            self.done = bool(self.verdict.holds) and not self._was_true
+            self.done = bool(self.verdict.holds) and not (self._was_true or self._is_place)
             self._was_true = self._was_true and self.verdict.holds is not False
 
     def _note_lapse(self, verdict: Verdict, snapshot: Snapshot, quiet: bool) -> None:
