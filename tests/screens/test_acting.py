@@ -1,5 +1,8 @@
 """Each kind of action reaches the right control of a real page, once."""
 
+import pytest
+
+from projects import rules
 from scenes import errs, fails, passes, scene_tests
 
 SAY = "<p id=out></p><script>say = (text) => { out.textContent += ` ${text}` }</script>"
@@ -21,8 +24,42 @@ BANNER = """<div id=b style="position:fixed;inset:0;background:#0008">
 <button onclick="b.remove()">Accept cookies</button></div>"""
 DANGER = f"""<form onsubmit="say('gone');return false"><label>Why <input></label>
 <button><span>Delete account</span></button></form>{SAY}"""
+SLIDING = """<button onclick="m.hidden = false; m.offsetTop; m.style.opacity = 1">Open</button>
+<div id=m hidden tabindex=-1 ontransitionend="this.focus()" style="opacity:.5;transition:1s">
+<label>Reason <input oninput="for (t = Date.now(); Date.now() - t < 30;);"></label></div>"""
+CODE = '<input aria-label=Code maxlength=1 oninput="this.nextElementSibling.focus()">'
+CODE += '<input maxlength=1 oninput="this.nextElementSibling.focus()">' * 3 + "<button>Go</button>"
+REASON = "because it is old and nobody needs it any more"
 
 SCENES = {
+    "typing waits for a dialog to arrive": passes(
+        SLIDING, f'Click "Open"\nType "{REASON}" into Reason => The Reason field is "{REASON}"'
+    ),
+    "typing that loses the focus is an error": errs(
+        '<input aria-label=Name oninput="b.focus()"><button id=b>Go</button>',
+        'Type "Ada" into Name',
+        'lost the focus while the text was typed, and holds "A"',
+    ),
+    "the boxes of a code may pass the focus on": passes(CODE, 'Type "1234" into Code'),
+    "a choice that is taken back fails": fails(
+        '<label>Country <select onchange="this.selectedIndex = 0">'
+        "<option>Chile<option>Peru</select></label>",
+        'Select "Peru" from Country',
+        "did not stay selected",
+    ),
+    "an icon's ligature is no part of a caption": passes(
+        "<button onclick=\"say('copy')\"><i class=material-icons>save</i> Save as</button>"
+        f"<button onclick=\"say('bin')\"><i class=material-icons>delete</i></button>{SAY}",
+        '"save Save as" is not shown\n"delete" is not shown\nClick "Save as"\n'
+        'Click the delete icon => "copy bin" is displayed',
+    ),
+    "an icon is known by its class": passes(
+        "<style>i, button { display: inline-block; width: 20px; height: 20px }</style>"
+        "<i class='fa fa-trash' onclick=\"say('a')\"></i>"
+        "<button class=btn onclick=\"say('b')\"><i class='bi bi-pencil-fill'></i></button>"
+        f"<button class=destroy onclick=\"say('c')\"></button>{SAY}",
+        'Click the trash icon\nClick the pencil icon\nClick the destroy button => "a b c" is shown',
+    ),
     "each gesture arrives": passes(
         "<button onclick=\"say('one')\">A</button><button ondblclick=\"say('two')\">B</button>"
         "<button oncontextmenu=\"say('menu')\">C</button>"
@@ -224,3 +261,18 @@ PAGES = {
 }
 
 played, test_scene = scene_tests(SCENES, PAGES, {"_data/a.png": b"four", "/.private": "key"})
+
+
+@pytest.mark.browser
+def test_typing_that_did_not_all_reach_a_field_gets_a_note(project, app):
+    app.pages["/"] = "<label>Zip <input maxlength=3></label>"
+    steps = 'Type "Ada"\nType "12345" into Zip\nType "12" into Zip'
+
+    item = project.write({"a.txt": rules(url=app.url) + steps}).run()["a.txt"]
+
+    assert item["outcome"] == "passed"
+    assert [step["notes"] for step in item["steps"]] == [
+        ["No field had the focus, so the keys went to the page."],
+        ['After the typing, the "Zip" field holds "123".'],
+        [],
+    ]

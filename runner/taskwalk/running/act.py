@@ -8,8 +8,9 @@ from taskwalk.errors import StepError
 from taskwalk.plan.model import Task
 from taskwalk.running.addresses import whole_address
 from taskwalk.running.aim import Aim, CannotAim, aim, unusable
-from taskwalk.running.failures import StepFailed, Undecided, Unusable
+from taskwalk.running.failures import Undecided, Unusable
 from taskwalk.running.guards import refuse_never, upload_path
+from taskwalk.running.readback import await_selected, await_toggled, read_typed
 from taskwalk.running.watch import Patience, Watch, out_of_reach
 from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
@@ -18,7 +19,6 @@ from taskwalk.ui.find import describe, find
 from taskwalk.ui.names import Fit
 from taskwalk.ui.screen import NotReady, not_allowed
 from taskwalk.ui.snapshot import Node, Snapshot
-from taskwalk.ui.states import is_on, state_word
 from taskwalk.ui.target import Target
 from taskwalk.ui.verdict import Verdict
 
@@ -180,31 +180,12 @@ class Actor:
             self.notes.append(f"No name fitted exactly, so this was done on {seen}.")
         if aimed.action is None:
             self.notes.append("It was already so, and was left as it is.")
-        elif isinstance(aimed.action, a.Type) and aimed.action.text:
-            self._note_typed(aimed.action.text, aimed.nodes)
+        elif isinstance(aimed.action, a.Type):
+            self.notes += read_typed(aimed.action, aimed.nodes, snapshot, self.watch, self.secrets)
         elif isinstance(action, a.Toggle):
-            self._await_state(action, aimed.nodes[0])
-
-    def _note_typed(self, text: str, nodes: tuple[Node, ...]) -> None:
-        self.watch.typed |= {text, *(node.ref for node in nodes if node.ref)}
-        # A field may cut a secret short or put spaces into it, and then show that.
-        if self.secrets.shows(text) and nodes and (field := self.watch.look().by_ref(nodes[0].ref)):
-            self.secrets.add([field.value] if field.value and len(field.value) >= 4 else [])
-
-    def _await_state(self, action: a.Toggle, node: Node) -> None:
-        deadline = self.watch.clock.now() + self.patience.timeout
-        snapshot = self.watch.look()
-        while True:
-            same = snapshot.by_ref(node.ref)
-            now = (same,) if same else find(action.target, snapshot, "toggle").nodes
-            # Ticking may remove the control, or ask first.
-            asks = snapshot.modal and any(layout.is_behind_modal(one, snapshot) for one in now)
-            if not now or asks or any(is_on(one) == action.on for one in now):
-                return
-            if self.watch.clock.now() >= deadline:
-                still = f"was clicked, but is still {state_word('checked', not action.on)}"
-                raise StepFailed(unusable(now[0], still, snapshot))
-            snapshot = self.watch.look_again()
+            await_toggled(action, aimed.nodes[0], self.watch, self.patience)
+        elif isinstance(aimed.action, a.Select) and aimed.nodes[0].input_type == "option":
+            await_selected(aimed.nodes[0], snapshot, self.watch, self.patience)
 
     def _give_up(self, verdict: Verdict, snapshot: Snapshot) -> Exception:
         if error := out_of_reach(snapshot, self.patience):
