@@ -4,7 +4,9 @@ import base64
 import html
 import json
 import re
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from urllib.parse import quote, quote_plus
 
 from taskwalk.errors import StepError
@@ -12,13 +14,20 @@ from taskwalk.errors import StepError
 MASK = "•••"
 REFERENCE = re.compile(r"\$\{\s*secret:\s*([^{}]*?)\s*\}", re.IGNORECASE)
 _MODEL_KEYS = re.compile(r"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK)_(?:API_KEY|AUTH_TOKEN)", re.I)
+_GAP = r"[\s\-\u00ad\u200b\u2010-\u2013]"
+_SHORTEST_SPACED = 6
+_SHORTEST_PIECE = 8
+_WORD = re.compile(r"[A-Z]?[a-z]{0,13}|[A-Z]{1,13}")
 
 
 class Secrets:
     def __init__(self, environ: Mapping[str, str]) -> None:
         self._environ = environ
-        self._forms: set[str] = set()
+        self._forms: set[tuple[int, str]] = set()
+        """How long each is, and its pattern."""
         self._pattern: re.Pattern[str] | None = None
+        self._values: set[str] = set()
+        self._ends: list[_End] = []
 
     def __bool__(self) -> bool:
         return self._pattern is not None
@@ -43,17 +52,78 @@ class Secrets:
         self.add(self._environ.get(name, "") for name in names)
 
     def add(self, values: Iterable[str]) -> None:
-        forms = {form for value in set(values) if value.strip() for form in _forms(value)}
-        if forms - self._forms:
-            self._forms |= forms
-            longest_first = sorted(self._forms, key=len, reverse=True)
-            self._pattern = re.compile("|".join(map(_loosely, longest_first)), re.IGNORECASE)
+        new = {value for value in values if value.strip()} - self._values
+        if not new:
+            return
+        self._values |= new
+        for value in new:
+            self._forms |= {(len(form), _loosely(form)) for form in _forms(value)}
+            if len(bare := re.sub(_GAP, "", value)) >= _SHORTEST_SPACED:
+                self._forms.add((len(bare), f"{_GAP}*".join(map(re.escape, bare))))
+            self._ends += _ends(bare if bare.isdigit() else value)
+        longest_first = (pattern for _, pattern in sorted(self._forms, reverse=True))
+        self._pattern = re.compile("|".join(longest_first), re.IGNORECASE)
 
     def shows(self, text: str) -> bool:
-        return bool(self._pattern and self._pattern.search(text))
+        return any(self._spans(text))
 
     def mask(self, text: str) -> str:
-        return self._pattern.sub(MASK, text) if self._pattern else text
+        kept, place = [], 0
+        for start, end in sorted(self._spans(text)):
+            if start >= place:
+                kept += [text[place:start], MASK]
+            place = max(place, end)
+        return "".join(kept) + text[place:]
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        if self._pattern:
+            yield from (found.span() for found in self._pattern.finditer(text))
+        for end in self._ends:
+            yield from end.spans(text)
+
+
+@dataclass(frozen=True)
+class _End:
+    """The start or the end of a secret, which a page that cuts it short would show."""
+
+    least: re.Pattern[str]
+    rest: str
+    """The rest of the secret, reading away from `least`."""
+    is_start: bool
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        for found in self.least.finditer(text):
+            start, end = found.span()
+            if self.is_start:
+                yield start, end + self._reach(text[end:])
+            else:
+                yield start - self._reach(text[:start][::-1]), end
+
+    def _reach(self, text: str) -> int:
+        place = 0
+        for char in self.rest:
+            found = re.compile(f"{_GAP}?{re.escape(char)}", re.IGNORECASE).match(text, place)
+            if not found:
+                break
+            place = found.end()
+        return place
+
+
+def _ends(value: str) -> Iterator[_End]:
+    gap = f"{_GAP}?" if value.isdigit() else ""
+    for is_start in (True, False):
+        for size in range(_SHORTEST_PIECE, len(value)):
+            piece = value[:size] if is_start else value[-size:]
+            # Masking the "password" of "password123" would spoil reports, and give it away.
+            if not _is_words(piece):
+                least = re.compile(gap.join(map(re.escape, piece)), re.IGNORECASE)
+                yield _End(least, value[size:] if is_start else value[:-size][::-1], is_start)
+                break
+
+
+def _is_words(piece: str) -> bool:
+    unaccented = unicodedata.normalize("NFD", piece).encode("ascii", "ignore").decode()
+    return all(_WORD.fullmatch(word) for word in re.split(r"[\W_]+", unaccented))
 
 
 def _forms(value: str) -> set[str]:

@@ -85,6 +85,41 @@ def test_encoded_forms_are_masked(encode):
     assert len(masked) < 16
 
 
+@pytest.mark.browser
+def test_a_secret_is_painted_over_in_whatever_shape_it_is_shown(project, app):
+    box = '<input maxlength=1 oninput="this.nextElementSibling?.focus()">'
+    app.pages["/"] = f"""<style>input, p {{ color: #f00; font: bold 40px sans-serif }}</style>
+    <label>Pin {box * 6}</label><p>4242 9876 1234 5678<p>Zebra9Quartz4L…<p>Zebra9Quartz4Lemo<br>n77
+    <p id=h></p>
+    <script>h.attachShadow({{mode: "closed"}}).append("Zebra9Quartz4Lemon77")</script>"""
+    settings = rules(url=app.url, mask=["4242987612345678", "Zebra9Quartz4Lemon77"])
+    project.write({"a.txt": settings + 'Type "${secret:PIN}" into the first field'})
+
+    run = project.run(env={"PIN": "739184"})
+
+    assert run.outcomes == {"a.txt": "passed"}
+    assert red_pixels(run.folder / "a" / "step-1.jpg") == 0
+
+
+@pytest.mark.parametrize(
+    ("secret", "shown", "masked"),
+    [
+        ("4242987612345678", "Card 4242 9876 1234 5678.", "Card •••."),
+        ("4242 9876 1234 5678", "4242987612345678 or 4242-9876-12", "••• or •••"),
+        ("4242987612345678", "Ends in 5678", "Ends in 5678"),
+        ("Zebra9Quartz4Lemon77", "Zebra9Quartz4L… and …artz4Lemon77", "•••… and …•••"),
+        ("password123", "Wrong password: password123", "Wrong password: •••"),
+        ("correct-horse-7", "The correct horse", "The correct horse"),
+        ("1234", "1 2 3 4", "1 2 3 4"),
+    ],
+)
+def test_a_respaced_or_shortened_secret_is_masked_and_plain_words_are_not(secret, shown, masked):
+    secrets = Secrets({})
+    secrets.add([secret])
+
+    assert secrets.mask(shown) == masked
+
+
 def test_long_text_is_cut_only_after_masking():
     secrets = Secrets({})
     secrets.add(["abcdefghijklmnop"])

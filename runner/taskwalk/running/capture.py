@@ -27,13 +27,13 @@ def capture(watch: Watch, secrets: Secrets, outline: Sequence[Node] = ()) -> Ima
         data = watch.screen.screenshot()
         if data is None:
             return None
-        hidden = set(_secret_boxes(snapshot, secrets))
+        hidden = set(_secret_boxes(snapshot, secrets, watch.secret_fields))
         if secrets:
             # The screen may change between reading it and picturing it.
             earlier, snapshot = snapshot, watch.look()
             if earlier.loading or snapshot.loading or snapshot.dialog:
                 continue
-            if hidden != set(_secret_boxes(snapshot, secrets)):
+            if hidden != set(_secret_boxes(snapshot, secrets, watch.secret_fields)):
                 continue
         image = Image.open(io.BytesIO(data)).convert("RGB")
         draw = ImageDraw.Draw(image)
@@ -58,12 +58,13 @@ def _grown(box: Box, margin: int) -> tuple[float, float, float, float]:
     return box.x - margin, box.y - margin, box.right + margin, box.bottom + margin
 
 
-def _secret_boxes(snapshot: Snapshot, secrets: Secrets) -> Iterator[Box]:
+def _secret_boxes(snapshot: Snapshot, secrets: Secrets, fields: set[str]) -> Iterator[Box]:
     if not secrets:
         return
     for node in snapshot.nodes:
         value = "" if "masked" in node.states else node.value or ""
-        if secrets.shows(f"{value}\n{node.placeholder}") or _is_smallest_to_show(node, secrets):
+        holds = (value and node.ref in fields) or secrets.shows(f"{value}\n{node.placeholder}")
+        if holds or _is_smallest_to_show(node, secrets):
             boxes = (one.box for one in (node, *snapshot.ancestors(node)) if one.box)
             yield next(boxes, Box(0, 0, 100_000, 100_000))
             # Text may overflow the element that holds it.
@@ -75,7 +76,7 @@ def _is_smallest_to_show(node: Node, secrets: Secrets) -> bool:
     if not secrets.shows(node.flow):
         return False
     rest = node.text + "".join(secrets.mask(child.flow) for child in node.children)
-    return secrets.shows(rest)
+    return "".join(rest.split()) != "".join(secrets.mask(node.flow).split())
 
 
 def save(image: Image.Image, path: Path) -> None:
