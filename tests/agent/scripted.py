@@ -29,7 +29,10 @@ def act(*actions, completes=True, **more):
 
     def answer(seen):
         moves = [
-            {("control" if k == "on" else k): number(seen, v) if k == "on" else v for k, v in one.items()}
+            {
+                ("control" if k == "on" else k): number(seen, v) if k == "on" else v
+                for k, v in one.items()
+            }
             for one in actions
         ]
         return [("act", {"actions": moves, "completes": completes, **more})]
@@ -67,7 +70,11 @@ class Script:
         self.roles = []
 
     def __call__(self, seen):
-        signs = {"You review": "review", "Judge one claim": "picture", "A test step names": "healing"}
+        signs = {
+            "You review": "review",
+            "Judge one claim": "picture",
+            "A test step names": "healing",
+        }
         signs |= {"You can't act": "judging", "Carry out the one": "acting"}
         role = next(role for sign, role in signs.items() if sign in seen.system)
         self.roles.append(role)

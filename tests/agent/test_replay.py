@@ -49,7 +49,9 @@ def test_a_recording_is_plain_sentences_and_replays_with_no_call(recorded, proje
         assert (run.status, step(run)["how"], run["a.txt"]["verified"]) == (0, "replay", True)
         assert run.results["usage"]["model_calls"] == 0
     assert (project.folder / FILE).read_text() == text
-    assert json.loads(project.run("check", "--json").output)["items"][0]["steps"][0]["how"] == "replay"
+    assert (
+        json.loads(project.run("check", "--json").output)["items"][0]["steps"][0]["how"] == "replay"
+    )
 
 
 def test_a_wrong_value_fails_with_a_model_or_without(recorded, project, with_model):
@@ -111,7 +113,9 @@ def test_wording_that_the_model_chose_is_judged_afresh(recorded, project, with_m
     assert refused.status == 1
 
 
-def test_changed_rules_are_recorded_again_or_replayed_with_a_warning(recorded, project, app, with_model):
+def test_changed_rules_are_recorded_again_or_replayed_with_a_warning(
+    recorded, project, app, with_model
+):
     recorded().write({"rules.md": rules(url=app.url) + "Always use the keyboard."})
 
     keyless, with_key = project.run(), with_model(Script([add_mug()], [CHECKS]))
@@ -161,7 +165,12 @@ def test_nothing_is_recorded_unless_the_whole_task_passes(project, app, with_mod
 
 def test_variables_addresses_and_toggles_are_not_frozen(project, app, with_model):
     app.pages["/more"] = shop(more="<label><input type=checkbox>Gift</label>")
-    suite(project, app, "Over there, add a ${thing} as a gift\nExpected: It is in", vars={"thing": "Lamp"})
+    suite(
+        project,
+        app,
+        "Over there, add a ${thing} as a gift\nExpected: It is in",
+        vars={"thing": "Lamp"},
+    )
     going = act({"do": "open", "text": f"{app.url}/more"}, completes=False)
     adding = act(type_in("Item", "Lamp"), click("Gift"), click("Add"))
 
@@ -212,7 +221,9 @@ def test_a_precondition_is_made_true_and_replays_only_where_it_is_not(project, a
     assert (empty.status, filled.status, app.marks) == (0, 0, ["add", "add"])
 
 
-def test_bare_words_that_name_nothing_go_to_the_model_and_then_replay_at_once(project, app, with_model):
+def test_bare_words_that_name_nothing_go_to_the_model_and_then_replay_at_once(
+    project, app, with_model
+):
     suite(project, app, 'Type "Mug" into Item and click purchase\nExpected: The Total shows 4.00')
 
     cold = with_model(Script([act(click("Add"))]))
@@ -234,8 +245,18 @@ def points_at(name):
         (shop(add="Put in"), "Put in", "Take a screenshot", "failed"),
         (shop(add=""), "", '"Shop" is shown', "failed"),
         (shop(add=""), "Delete account", '"Shop" is shown', "failed"),
-        (shop(add="", more="<a href=# onclick='add()'>Put in</a>"), "Put in", '"Shop" is shown', "failed"),
-        (shop(add="Put in", more="<button disabled>Add</button>"), "Put in", '"Shop" is shown', "failed"),
+        (
+            shop(add="", more="<a href=# onclick='add()'>Put in</a>"),
+            "Put in",
+            '"Shop" is shown',
+            "failed",
+        ),
+        (
+            shop(add="Put in", more="<button disabled>Add</button>"),
+            "Put in",
+            '"Shop" is shown',
+            "failed",
+        ),
     ],
     ids=["renamed", "wrong total", "no check", "gone", "unlike", "another kind", "disabled"],
 )

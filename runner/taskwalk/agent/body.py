@@ -83,7 +83,7 @@ class Body(Protocol):
         """With `ref`, on that node or not at all. Raises `Refused`."""
 
     def peek(self, check: Check) -> tuple[Verdict, bool]:
-        """The verdict now, and whether it held before the last action. Raises `Refused`."""
+        """The verdict now, and whether it held before the step acted. Raises `Refused`."""
 
     def prove(self, checks: Sequence[Check]) -> list[Verdict]:
         """Waits for them by the usual rules. A false one ends the step."""

@@ -138,7 +138,7 @@ def _evaluate(fresh: Sequence[Check | Judge], agent: Agent, stated: Stated) -> N
     before = [body.peek(check)[1] for check in checks]
     for check, was_true, verdict in zip(checks, before, body.prove(checks), strict=True):
         chosen = values.is_chosen(check, body.knows)
-        foreign = chosen or bool(values.foreign_numbers(check, body.knows))
+        foreign = bool(values.foreign_numbers(check, body.knows))
         seen = as_data(body.veil(verdict.observed))
         stated.evidence.append(Evidence(sentence(check), seen, was_true, foreign))
         stated.chosen += [sentence(check)] if chosen else []

@@ -14,7 +14,7 @@ from taskwalk.language.quotes import lex
 from taskwalk.language.targets import parse_target
 from taskwalk.language.variables import escape, fill
 from taskwalk.ui import actions as a
-from taskwalk.ui.checks import Check, Size
+from taskwalk.ui.checks import Check, NumberIn, Size
 from taskwalk.ui.find import Purpose
 from taskwalk.ui.pointing import smallest_at, target_for
 from taskwalk.ui.snapshot import CONTROLS, Node, Snapshot
@@ -61,6 +61,9 @@ def move_for(asked: Mapping[str, Any], talk: Talk, body: Body) -> Move:
     do, text = asked["do"], asked.get("text", "")
     if (action := _without_control(do, text)) is not None:
         return Move(action)
+    if do == "remember" and (pattern := asked.get("target", "")).count("{number}") == 1:
+        quoted = re.search(r'"(.*\{number\}.*)"', pattern)
+        return Move(a.Remember(NumberIn(quoted[1] if quoted else pattern), _variable(text)))
     snapshot = body.look()
     node = _node(asked, "", talk, snapshot)
     if node and node.input_type == "option" and (holder := snapshot.parent(node)):
@@ -121,10 +124,14 @@ def _without_control(do: str, text: str) -> a.Action | Check | None:
 def _reading(do: str, text: str, target: Target) -> a.Action:
     if do == "report":
         return a.Report(target)
+    return a.Remember(Size(target) if do == "count" else target, _variable(text))
+
+
+def _variable(text: str) -> str:
     name = text.removeprefix("${").removesuffix("}")
     if not re.fullmatch(r"\w+", name):
         raise Refused("Give the variable's name as the text, in one word.")
-    return a.Remember(Size(target) if do == "count" else target, name)
+    return name
 
 
 def _node(asked: Mapping[str, Any], end: str, talk: Talk, snapshot: Snapshot) -> Node | None:

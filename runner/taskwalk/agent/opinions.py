@@ -22,7 +22,7 @@ class Evidence:
     sentence: str
     observed: str = ""
     was_true: bool = False
-    is_chosen: bool = False
+    has_foreign_number: bool = False
 
 
 @dataclass(frozen=True)

@@ -61,8 +61,11 @@ def _identity(node: Node, snapshot: Snapshot) -> tuple[str, ...]:
         return node.ref, node.role
     rows = (one for one in (node, *snapshot.ancestors(node)) if one.role in layout.ENTRIES)
     row = next(rows, None)
-    is_form = row is not None and node.role in FIELDS - TOGGLES
-    return node.ref, node.role, node.name, *(row.lines[:2] if row and not is_form else ())
+    if row is None or node.role in FIELDS - TOGGLES:
+        return node.ref, node.role, node.name
+    # Buttons come and go with the pointer.
+    buttons = {one.caption for one in row.walk() if one.role == "button"}
+    return node.ref, node.role, node.name, *[one for one in row.lines if one not in buttons][:2]
 
 
 def outline(snapshot: Snapshot, numbers: Numbers, veil: Callable[[str], str]) -> str:
@@ -143,6 +146,8 @@ class _Outline:
         kind = "file field" if node.input_type == "file" else kind_of(node) or "clickable"
         name = name_of(node, self._snapshot)
         text = f"{self._number(node)} {kind}{self._facts(node, name)}"
+        if node.role in FIELDS - TOGGLES and name and not (node.name or node.placeholder):
+            text += "".join(f" #{self._text(hint)}" for hint in node.hints[:1])
         if node.role not in FIELDS and node.caption not in ("", name):
             text += f' showing "{self._text(node.caption)}"'
         if "native" in node.states:

@@ -28,6 +28,9 @@ def _quantity(part: str, context: Context) -> c.Quantity | None:
     if counted := re.fullmatch(r"the number of (?:items|rows) in (.+)", part, re.IGNORECASE):
         target = parse_container(counted[1], context.lexed)
         return c.Size(target) if target else None
+    if within := re.fullmatch(f"the number in ({QUOTED})", part, re.IGNORECASE):
+        pattern = context.lexed.restore(within[1])
+        return c.NumberIn(pattern) if pattern.count("{number}") == 1 else None
     if summed := re.fullmatch(r"the sum of (.+)", part, re.IGNORECASE):
         series = _series(summed[1], context)
         return c.Sum(series) if series else None
@@ -131,6 +134,7 @@ def row_forms(states: Slot, verbs: Mapping[str, Slot]) -> list[Form]:
             [
                 "The Total comes to ${before} + 2 * 16.00",
                 'The Total comes to the sum of the "Price" column + the value of "Delivery"',
+                'The number in "out of {number}" comes to ${before} + 1',
                 "The number of items in the Cart list comes to more than ${n}",
             ],
             _SLOTS,

@@ -1,5 +1,6 @@
 """What the agent is handed in place of a screen."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +12,7 @@ from taskwalk.agent.body import Earlier, Refused, TaskFacts
 from taskwalk.agent.toolbox import Toolbox
 from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
+from taskwalk.language.variables import fill
 from taskwalk.plan.model import Step
 from taskwalk.results.model import Finding
 from taskwalk.running.capture import capture
@@ -28,10 +30,14 @@ from taskwalk.ui.verdict import Verdict
 
 _MOST_EARLIER = 12
 _MOST_FLEETING = 8
+_SPELLED = (
+    "zero|none", "one", "two|both|couple", "three", "four", "five", "six", "seven", "eight", "nine",
+    "ten", "eleven", "twelve",
+)  # fmt: skip
 
 
 def step_text(step: Step) -> str:
-    return " Expected: ".join(filter(None, (step.action, step.expected)))
+    return " → Expected: ".join(filter(None, (step.action, step.expected)))
 
 
 def facts_of(
@@ -56,6 +62,8 @@ class GuardedBody:
     confirm: Confirm | None
     earlier: list[Earlier] = field(default_factory=list)
     later: Sequence[Step] = ()
+    start: Snapshot | None = None
+    """The screen as the step began."""
     asked: str = ""
     """The tester's words for what is being done, which decide what counts as unasked."""
 
@@ -131,9 +139,9 @@ class GuardedBody:
             if isinstance(action, a.Open):
                 raise Refused("A secret may be typed, but not put into an address.")
         try:
-            self.performer.values.expand(text)
+            fill(action, self.performer.values.expand)
         except StepError as error:
-            raise Refused(str(error)) from None
+            raise Refused(str(error).partition(" Set it ")[0]) from None
 
     def peek(self, check: Check) -> tuple[Verdict, bool]:
         self._refuse_secrets(check)
@@ -142,7 +150,8 @@ class GuardedBody:
             filled = self.performer.filled(check)
         except StepError as error:
             raise Refused(str(error)) from None
-        was_true = watch.before is not None and judge(filled, watch.before).holds is True
+        before = self.start if self.performer.trace.actions else watch.before
+        was_true = before is not None and judge(filled, before).holds is True
         return judge(filled, watch.latest or watch.look()), was_true
 
     def prove(self, checks: Sequence[Check]) -> list[Verdict]:
@@ -168,4 +177,8 @@ class GuardedBody:
         actor = self.performer.actor
         typed = self.performer.typed
         texts = map(self.plain, (*texts_of(actor.task), self.asked, *typed))
-        return bool(words.strip()) and any(contains(text, words) for text in texts)
+        ways = [
+            words,
+            *(_SPELLED[int(words)].split("|") if re.fullmatch(r"\d|1[0-2]", words) else ()),
+        ]
+        return bool(words.strip()) and any(contains(text, way) for text in texts for way in ways)

@@ -16,7 +16,7 @@ def refuse_never(
     action: a.ScreenAction, nodes: Sequence[Node], snapshot: Snapshot, never: Sequence[str]
 ) -> None:
     for node in pressed_by(action, nodes, snapshot) if never else ():
-        names = [node.name, name_of(node, snapshot), node.test_id, *node.hints[:1]]
+        names = [node.name, name_of(node, snapshot), node.test_id, *node.hints]
         # A row is not its buttons: a click on it is aimed between them.
         if node.role in CONTROLS or not any(inner.role in CONTROLS for inner in node.walk()):
             names.append(node.caption)

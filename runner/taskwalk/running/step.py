@@ -70,6 +70,7 @@ class Stepper:
         self.performer.actor.new_step()
         self.agent.new_step()
         self.performer.trace, self._before_click = Trace(), None
+        self.body.start = self.performer.actor.watch.latest
         page = self.notebook.page(step)
         if page.is_outdated:
             self.warn("The rules have changed since its steps were recorded. Run it with a model.")

@@ -14,6 +14,7 @@ from taskwalk.ui.snapshot import Snapshot
 from taskwalk.ui.verdict import Verdict
 
 _POLL = 0.025
+_FIRST_PAINT = 0.8
 _MOST_KEPT = 150
 _SPINNER = "the work behind a spinner"
 
@@ -89,7 +90,7 @@ class Watch:
         self._unjudged.clear()
 
     def recent(self) -> tuple[Snapshot, ...]:
-        return tuple(self._unjudged)
+        return tuple(one for one in self._unjudged if not one.half_loaded)
 
     def is_quiet(self, patience: Patience, since: float = 0) -> bool:
         if self._idle_since is None:
@@ -188,7 +189,7 @@ class _Claim:
         return self._is_place and not self._was_true and bool(self.verdict.holds)
 
     def recall(self, snapshot: Snapshot) -> None:
-        if self.done or self._is_place or snapshot.loading:
+        if self.done or self._is_place or snapshot.loading or snapshot.half_loaded:
             return
         verdict = judge(self.check, snapshot)
         if not self._absence and not self._was_true and verdict.holds:
@@ -207,7 +208,8 @@ class _Claim:
         if self._must_stay_true:
             self._note_lapse(self.verdict, snapshot, quiet)
         elif not self._absence:
-            self.done = bool(self.verdict.holds) and not (self._was_true or self._is_place)
+            early = snapshot.half_loaded and now - self.true_since < _FIRST_PAINT
+            self.done = bool(self.verdict.holds) and not (self._was_true or self._is_place or early)
             self._was_true = self._was_true and self.verdict.holds is not False
 
     def _note_lapse(self, verdict: Verdict, snapshot: Snapshot, quiet: bool) -> None:

@@ -146,7 +146,17 @@ class Sum:
         return f"the sum of {self.series}"
 
 
-Quantity = Target | Size | Sum
+@dataclass(frozen=True)
+class NumberIn:
+    """The number that stands for the one `{number}` of a pattern, such as `out of {number}`."""
+
+    pattern: str
+
+    def __str__(self) -> str:
+        return f"the number in {quote(self.pattern)}"
+
+
+Quantity = Target | Size | Sum | NumberIn
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from taskwalk.ui import layout
 from taskwalk.ui.find import Purpose, find, kind_of
 from taskwalk.ui.names import Fit, name_of
 from taskwalk.ui.read import read
-from taskwalk.ui.snapshot import CONTROLS, FIELDS, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
 
 _LONGEST_NAME = 80
+_ROWS = ("row", "item", "card")
 # Frameworks number their ids afresh on every load.
 _MADE_UP = re.compile(r"\d|^[:«_]")
 
@@ -51,7 +52,19 @@ def target_for(
     by_id += [Target(hint, kind) for hint in node.hints if not _MADE_UP.search(hint)]
     # A list's id says more than "the list in the page" does.
     order = by_id + placed if kind in CONTAINER_KINDS else placed + by_id
-    for target in (*named, *order, *nameless):
+    # The only "Delete" in view tonight is still the one in the row that the task names.
+    is_generic = node.role == "button" or not any(is_known(one.words) for one in named)
+    in_row = [
+        one
+        for one in placed
+        if one.within and one.within.kind in _ROWS and is_known(one.within.words)
+    ]
+    for target in (
+        *(in_row if is_generic and node.role in PRESSABLE else ()),
+        *named,
+        *order,
+        *nameless,
+    ):
         if found_by(target) == (node,):
             return target
     for target in (*placed, *named, *nameless):
@@ -72,7 +85,7 @@ def _kind(node: Node, snapshot: Snapshot) -> Target:
 
 def _named(node: Node, snapshot: Snapshot, is_known: IsKnown) -> Iterator[Target]:
     kind = _kind(node, snapshot).kind
-    if kind in ("row", "item", "card"):
+    if kind in _ROWS:
         texts = [one.caption for one in layout.cells(node)] + list(node.lines)
         # Ids, dates and amounts change from run to run.
         names = sorted(

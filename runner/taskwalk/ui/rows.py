@@ -14,7 +14,7 @@ from taskwalk.ui.relations import compare, expectation, relates
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.states import state_of, state_word
 from taskwalk.ui.target import Target
-from taskwalk.ui.text import numbers, plain
+from taskwalk.ui.text import matching, numbers, plain
 from taskwalk.ui.verdict import Verdict, absent, not_there
 
 _MONEY = re.compile(r"-?[$€£¥₹] ?-?\d[\d.,]*\d?|-?\d[\d.,]* ?(?:[$€£¥₹]|[A-Z]{3}\b)")
@@ -54,9 +54,8 @@ def _series(series: c.Series, snapshot: Snapshot) -> tuple[Node, list[Reading]]:
     if not found.nodes:
         raise Unsettled(not_there(found.missing or target))
     if series.column:
-        tables = dict.fromkeys(
-            n for one in found.nodes for n in one.walk() if n.role in layout.TABLES
-        )
+        scopes = found.nodes if series.target else (snapshot.root,)
+        tables = dict.fromkeys(n for one in scopes for n in one.walk() if n.role in layout.TABLES)
         columns = ((table, column(series.column, table, snapshot)) for table in tables)
     else:
         lists = ((node, layout.items_of(node, snapshot)) for node in found.nodes)
@@ -163,12 +162,27 @@ def quantity(what: c.Quantity, snapshot: Snapshot) -> tuple[Decimal, str, Node]:
         if len({_number(reading.value) for reading in readings}) > 1:
             raise _unclear(f"several things fit {what}: {_listed(readings[:4])}")
         return _number(readings[0].value), readings[0].observed, readings[0].node
+    if isinstance(what, c.NumberIn):
+        return _number_in(what, snapshot)
     if isinstance(what, c.Size):
         node, readings = _series(c.Series(what.target), snapshot)
         return Decimal(len(readings)), f"{len(readings)} items", node
     node, readings = _series(what.series, snapshot)
     texts = [one.value if what.series.column else _money(one.value) for one in readings]
     return sum(map(_number, texts), Decimal()), " + ".join(texts) or "No rows.", node
+
+
+def _number_in(what: c.NumberIn, snapshot: Snapshot) -> tuple[Decimal, str, Node]:
+    place = re.findall(r"\{(?:number|date|time|word|text)\}", what.pattern).index("{number}")
+    lines = snapshot.root.lines
+    found = {parts[place]: line for line in lines for parts in matching(line, what.pattern)}
+    if not found:
+        raise Unsettled(not_there(Target(what.pattern, "text")))
+    if len(found) > 1:
+        raise _unclear(f"several texts fit {what}: {' · '.join(list(found.values())[:4])}")
+    ((number, line),) = found.items()
+    node = next(one for one in reversed(snapshot.nodes) if line in one.lines)
+    return _number(number), line, node
 
 
 def _amount(check: c.Amount, snapshot: Snapshot) -> Verdict:

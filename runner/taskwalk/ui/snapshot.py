@@ -122,6 +122,8 @@ class Snapshot:
     """The HTTP status that the page came with, where there is one."""
     pending: tuple[str, ...] = ()
     """Navigation, requests and spinners that the last action started, and that have not ended."""
+    half_loaded: bool = False
+    """Its scripts may have yet to hide what its markup shows."""
     unreachable: str = ""
     """The app's address, where a request since the last action found nobody there."""
     dialog: Node | None = None

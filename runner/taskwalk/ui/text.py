@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
@@ -124,15 +125,21 @@ def contains(text: str, part: str) -> bool:
 
 def matches(text: str, pattern: str) -> bool:
     """As `contains`, where `{number}`, `{date}`, `{time}`, `{word}` and `{text}` stand for any."""
+    return next(matching(text, pattern), None) is not None
+
+
+def matching(text: str, pattern: str) -> Iterator[tuple[str, ...]]:
+    """For each place where a pattern fits, what its wildcards stand for."""
     text, pieces = plain(text), _WILDCARD.split(plain(pattern))
     if len(pieces) > 2 * MOST_WILDCARDS + 1:
-        return False
+        return
     regex = "".join(
-        f"(?:{WILDCARDS[piece]})" if place % 2 else re.escape(piece)
+        f"({WILDCARDS[piece]})" if place % 2 else re.escape(piece)
         for place, piece in enumerate(pieces)
     )
-    found = re.finditer(f"(?=({regex}))", text)
-    return any(one[1] and _is_whole(text, *one.span(1)) for one in found)
+    for one in re.finditer(f"(?=({regex}))", text):
+        if one[1] and _is_whole(text, *one.span(1)):
+            yield one.groups()[1:]
 
 
 def fixed_part(pattern: str) -> str:

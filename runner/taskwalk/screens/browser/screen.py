@@ -187,6 +187,7 @@ class BrowserScreen:
             pending=()
             if dialog
             else tuple(dict.fromkeys(pending + self._traffic.pending() + loading)),
+            half_loaded=bool(loading),
             unreachable=down[0].partition("?")[0] if down else "",
             dialog=dialog,
             tabs=await self._tabs(),
