@@ -35,9 +35,10 @@ def test_the_demo_passes_in_all_five_formats_with_every_task_verified(tmp_path):
     formats = {Path(task["id"].partition("#")[0]).suffix for task in tasks}
     assert not_passed(results) == {}
     assert done.returncode == 0
-    assert len(tasks) == 10
+    assert len(tasks) == 13
     assert formats == {".txt", ".md", ".csv", ".json", ".pdf"}
     assert [task["id"] for task in tasks if not task["verified"]] == []
+    assert {step["how"] for task in tasks for step in task["steps"]} == {"literal", "replay"}
     assert results["usage"]["model_calls"] == 0
 
     (report,) = (tmp_path / "runs").glob("*/index.html")
@@ -46,12 +47,12 @@ def test_the_demo_passes_in_all_five_formats_with_every_task_verified(tmp_path):
         assert b"maple-window-42" not in path.read_bytes(), f"{path.name} shows the password"
 
 
-def test_the_planted_bug_fails_one_task_and_says_what_was_seen(tmp_path):
+def test_the_planted_bug_fails_a_literal_and_a_replayed_task_and_says_what_was_seen(tmp_path):
     done, results = run_demo(tmp_path, "--var", "bug=on")
 
     reasons = not_passed(results)
-    assert list(reasons) == ["demo/shop/cart_total.md"]
+    assert list(reasons) == ["demo/shop/cart_total.md", "demo/words/two_of_a_kind.txt"]
     assert "$44.50" in reasons["demo/shop/cart_total.md"]
     assert "$28.50" in reasons["demo/shop/cart_total.md"]
-    assert results["counts"]["failed"] == 1
+    assert results["counts"]["failed"] == 2
     assert done.returncode == 1

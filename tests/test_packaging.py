@@ -21,6 +21,7 @@ STRAYS = (
     "taskwalk.toml",
     "agent_workspace/2026-01-01/results.json",
     "tasks/payroll/login.md",
+    "recordings/payroll/login.md.yaml",
     "tasks/demo/.env",
     "tasks/demo/staging.env",
     "tasks/demo/shop/.env.local",
@@ -42,7 +43,9 @@ def run(*command, cwd):
 
 def copy_checkout(folder):
     """The working tree as it is now, committed or not, without what a team may have added."""
-    shutil.copytree(CHECKOUT / "tasks/demo", folder / "tasks/demo")
+    for name in ("tasks/demo", "recordings/demo"):
+        shutil.copytree(CHECKOUT / name, folder / name)
+    shutil.copy(CHECKOUT / ".env.template", folder)
     for name in ("runner", "helpers", "prompts"):
         if (CHECKOUT / name).is_dir():
             ignore = shutil.ignore_patterns("__pycache__")

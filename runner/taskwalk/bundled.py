@@ -7,7 +7,9 @@ from taskwalk.errors import TaskwalkError
 # Named one by one, because in a checkout a team's own tasks and tools lie beside them.
 # pyproject.toml has the same list for the wheel.
 _DEMO = "tasks/demo"
-_HELPERS = (
+_RECORDINGS = "recordings/demo"
+_FILES = (
+    ".env.template",
     "helpers/__init__.py",
     "helpers/get_tools.py",
     "helpers/tools/__init__.py",
@@ -31,11 +33,12 @@ def starter_files() -> dict[str, bytes]:
         raise TaskwalkError(
             f"The demo is missing from {folder}. Restore it, or install taskwalk again."
         )
-    paths = [*sorted((folder / _DEMO).rglob("*")), *(folder / name for name in _HELPERS)]
+    found = (path for name in (_DEMO, _RECORDINGS) for path in sorted((folder / name).rglob("*")))
+    paths = [path for path in found if not _is_stray(path.relative_to(folder))]
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in paths
-        if path.is_file() and not _is_stray(path.relative_to(folder))
+        for path in (*paths, *(folder / name for name in _FILES))
+        if path.is_file()
     }
 
 

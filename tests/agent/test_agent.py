@@ -1,6 +1,7 @@
 """A model acts through the runner's guards, and only the runner's own checks make a pass."""
 
 import json
+import time
 
 import pytest
 
@@ -117,6 +118,45 @@ def test_a_malformed_check_may_be_restated_and_a_number_stands_for_its_control(
     assert run.status == 0
 
 
+def test_a_toast_that_has_gone_before_the_model_answers_still_counts(project, app, with_model):
+    toast = "out.textContent = 'Added'; clearTimeout(window.t); t = setTimeout(hide, 2500)"
+    page = f"""<button onclick="{toast}">Add</button><p id=out></p>
+    <script>hide = () => {{ out.textContent = ''; fetch('/mark/hidden') }}</script>"""
+    suite(project, app, "Add two\nExpected: The shop confirms it", page)
+
+    def slowly(seen):
+        while not app.marks:
+            time.sleep(0.05)
+        return checks('"Added" is shown')
+
+    run = with_model(Script([act(click("Add"), click("Add"))], [slowly]))
+
+    assert run.status == 0, run.output
+
+
+def test_text_that_only_reads_like_a_sensitive_action_may_be_pressed(project, app, with_model):
+    page = "<ul><li ondblclick=\"this.append(' edited')\">Buy bread</li></ul>"
+    suite(project, app, 'Edit the entry\nExpected: "edited" is shown', page)
+
+    run = with_model(Script([act({"do": "double_click", "target": '"Buy bread"'})]))
+
+    assert run.status == 0, run.output
+
+
+def test_a_number_inside_a_text_is_remembered_and_compared(project, app, with_model):
+    page = "<p>Showing 1 to 5 of <b id=n>17</b></p><button onclick='n.textContent++'>Add</button>"
+    suite(project, app, "Note the total, then add one\nExpected: It has gone up by one", page)
+    noting = act({"do": "remember", "target": "of {number}", "text": "before"}, click("Add"))
+
+    with_model(Script([noting], [checks('The number in "of {number}" comes to ${before} + 1')]))
+    app.pages["/"] = page.replace("17", "40")
+    sound = project.run()
+    app.pages["/"] = page.replace("textContent++", "textContent = 19")
+    broken = project.run()
+
+    assert (sound.status, broken.status) == (0, 1), sound.output
+
+
 def test_the_review_sees_no_reasoning_and_weak_checks_are_no_pass(project, app, with_model):
     suite(project, app, "Put a mug in the cart\nExpected: It is in there")
     judging = [checks('"Shop" is shown'), checks('"Item" is shown')]
@@ -140,7 +180,8 @@ def test_saying_done_without_doing_it_is_no_pass(project, app, with_model):
 
 
 def test_a_stale_number_is_refused_and_the_rest_of_the_reply_is_not_run(project, app, with_model):
-    page = """<div id=d><button onclick="d.innerHTML = d.innerHTML.replace('first', 'second')">Next</button>
+    page = """<div id=d>
+    <button onclick="d.innerHTML = d.innerHTML.replace('first', 'second')">Next</button>
     <button onclick="fetch('/mark/' + this.title)" title=first>Keep</button></div>"""
     suite(project, app, "Go on and keep it", page)
     giving_up = [("cannot", {"reason": "No."})]
@@ -196,7 +237,8 @@ def test_a_model_stays_on_the_sites_that_are_named(project, app, with_model, how
 
 def test_secrets_are_typed_by_name_and_reach_no_request_recording_or_log(project, app, with_model):
     page = """<label>Token <input id=t></label><label>Old <input id=o></label><p id=out></p>
-    <button onclick="out.textContent = `Hi ${t.value} ${o.value}`; fetch('/mark/' + t.value + o.value)">Go</button>"""
+    <button onclick="out.textContent = `Hi ${t.value} ${o.value}`;
+    fetch('/mark/' + t.value + o.value)">Go</button>"""
     task = "Sign in with ${secret:TOKEN} and the old one, zq7old\nExpected: I am greeted"
     suite(project, app, task, page, mask=["zq7old"])
     typing = act(

@@ -16,7 +16,7 @@ from taskwalk.ui.actions import AskModel, Ensure, Instruction, Judge, WaitUntil
 from taskwalk.ui.checks import Check, Shown, Value
 from taskwalk.ui.target import Target
 
-_LONGEST_CLAUSE = 240
+_LONGEST_CLAUSE = 420
 _MOST_JOINTS = 40
 
 _JOINT = re.compile(r"[.;!]?\n(?:[-*•] )?|[.;!] |,? and then |,? then |,? and |, ", re.IGNORECASE)

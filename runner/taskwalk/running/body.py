@@ -126,7 +126,9 @@ class GuardedBody:
     ) -> None:
         if ref and nodes and nodes[0].ref != ref:
             raise Refused("That control has gone or changed since you saw it. Look again.")
-        refuse_unasked(action, nodes, snapshot, self.plain(self.asked), self.confirm)
+        # A link that says "Buy bread" because the task typed that is data, and buys nothing.
+        if not (nodes and nodes[0].role != "button" and nodes[0].caption in self.performer.typed):
+            refuse_unasked(action, nodes, snapshot, self.plain(self.asked), self.confirm)
         is_secret = isinstance(action, a.Type) and self.performer.actor.secrets.shows(action.text)
         if is_secret and not allows(site := site_of(nodes, snapshot)):
             raise StepError(f"The model wanted to type a secret into {site}, which is not allowed.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from taskwalk.errors import StepError
 from taskwalk.running.failures import StepFailed, Undecided
-from taskwalk.ui.checks import Address, Check, OnPage, OverRows, Title, Value, claims_absence
+from taskwalk.ui.checks import Address, Check, OnPage, OverRows, Shown, Title, Value, claims_absence
 from taskwalk.ui.judge import judge
 from taskwalk.ui.screen import Screen, not_allowed
 from taskwalk.ui.snapshot import Snapshot
@@ -46,8 +46,11 @@ class Watch:
         self._endless = endless
         self._looked_at = 0.0
         self._idle_since: float | None = None
-        self._unjudged: deque[Snapshot] = deque(maxlen=_MOST_KEPT)
-        """Since the last action, wait or step with a check. A toast may be in these alone."""
+        self._unjudged: deque[tuple[Snapshot, float]] = deque(maxlen=_MOST_KEPT)
+        """Since the last action, wait or step with a check. A toast may be in these alone.
+
+        Each comes with the seconds for which the screen had then been idle.
+        """
         self._confirmed: list[Check] = []
 
     def look(self) -> Snapshot:
@@ -62,7 +65,8 @@ class Watch:
             self._idle_since = None
         elif self._idle_since is None:
             self._idle_since = self._looked_at
-        self._unjudged.append(snapshot)
+        idle = -1 if self._idle_since is None else self._looked_at - self._idle_since
+        self._unjudged.append((snapshot, idle))
         self.latest = snapshot
         return snapshot
 
@@ -90,7 +94,7 @@ class Watch:
         self._unjudged.clear()
 
     def recent(self) -> tuple[Snapshot, ...]:
-        return tuple(one for one in self._unjudged if not one.half_loaded)
+        return tuple(one for one, _ in self._unjudged if not one.half_loaded)
 
     def is_quiet(self, patience: Patience, since: float = 0) -> bool:
         if self._idle_since is None:
@@ -121,9 +125,9 @@ class Watch:
         """Verdicts that all hold. `waiting` lets a thing be there for a while before it goes."""
         self._confirmed += checks
         claims = [_Claim(check, self.before, waiting or self._was_seen(check)) for check in checks]
-        for earlier in self._unjudged:
+        for earlier, idle in self._unjudged:
             for claim in claims:
-                claim.recall(earlier)
+                claim.recall(earlier, quiet=idle >= patience.settle)
         deadline = self.clock.now() + patience.timeout
         snapshot = self.look()
         while True:
@@ -188,11 +192,13 @@ class _Claim:
         """The action led to the expected place, and the app is still there."""
         return self._is_place and not self._was_true and bool(self.verdict.holds)
 
-    def recall(self, snapshot: Snapshot) -> None:
+    def recall(self, snapshot: Snapshot, *, quiet: bool) -> None:
         if self.done or self._is_place or snapshot.loading or snapshot.half_loaded:
             return
         verdict = judge(self.check, snapshot)
-        if not self._absence and not self._was_true and verdict.holds:
+        # A second toast looks like the first, and may be gone before a model has named it.
+        outlasted = quiet and isinstance(self.check, Shown)
+        if not self._absence and verdict.holds and (outlasted or not self._was_true):
             self.verdict, self.done = verdict, True
         elif self._must_stay_true:
             self._note_lapse(verdict, snapshot, quiet=False)
