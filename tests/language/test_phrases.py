@@ -80,6 +80,19 @@ def test_one_line_that_is_not_understood_declines_them_all():
     assert (line.is_claim, line.meaning) == (True, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "is_claim"),
+    [
+        ("Verify the sums add up", True),
+        ("Check the list is up to date", True),
+        ("Check the Show All list", False),
+        ("Confirm deletion", False),
+    ],
+)
+def test_only_a_claim_after_check_or_confirm_is_a_claim(text, is_claim):
+    assert TEAM.step(text)[0].is_claim is is_claim
+
+
 def test_phrases_may_be_sixteen_deep_and_no_more():
     def nested(depth):
         return wording(

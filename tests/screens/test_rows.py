@@ -11,7 +11,7 @@ def orders(*rows, total="$1,022.50"):
 
 SOUND = orders("Item 2/ Open/ $9.50", "item 10/ Open/ $10.00", "Lamp/ Open/ $1,000.00")
 BROKEN = orders("Lamp/ Open/ $10.00", "Mug/ Reopened/ $9.50", "Desk/ Open/ $1,000.00", total="$9")
-TASKS = "<ul aria-label=Tasks><li><input type=checkbox checked>A $5<li><input type=checkbox {}>B $4</ul>"
+TASKS = "<ul aria-label=Tasks><li><input type=checkbox checked>A $5<li><input type=checkbox {}>B $4"
 
 SCENES = {
     "rows, order and sums that are right": passes(

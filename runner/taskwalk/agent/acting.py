@@ -82,7 +82,7 @@ def _carry_out(call: Call, agent: Agent, talk: Talk, job: Job, acted: Acted) -> 
             agent.body.do(action, move.ref)
         except Refused as refusal:
             done = f"The first {number - 1} ran. " if number > 1 else ""
-            raise Refused(f"{done}Action {number} did not: {refusal}") from None
+            raise Refused(f"{done}Action {number} was not done: {refusal}") from None
         acted.did.append(action)
         # Only what the grammar reads back unchanged can be replayed.
         acted.is_unrepeatable |= parse(sentence(action)) != (action,)

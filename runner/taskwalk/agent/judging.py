@@ -1,20 +1,19 @@
 """Has a model state checks for a claim. The runner evaluates them, and a second call reviews."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.agent import values
 from taskwalk.agent.body import GaveUp, Job, Refused
 from taskwalk.agent.conversation import Call, Result, View
-from taskwalk.agent.moves import target_of
+from taskwalk.agent.moves import unnumbered
 from taskwalk.agent.opinions import Evidence, Opinion, review
 from taskwalk.agent.talk import Agent, Talk, schema
-from taskwalk.agent.view import Stale, as_data
+from taskwalk.agent.view import as_data
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence
-from taskwalk.language.quotes import lex
+from taskwalk.language.understand import claim_within
 from taskwalk.language.variables import fill
 from taskwalk.ui.actions import Judge
 from taskwalk.ui.checks import Check, Present, Shown
@@ -27,9 +26,6 @@ SCHEMAS = {
     "not_met": schema(["reason"], reason="string"),
 }
 _MOST_ROUNDS = 4
-_NUMBERED = re.compile(
-    r"(?:\bthe )?(?:\b(?:list|table|row|item|field|button|link|checkbox) )?\[(\d{1,6})\]", re.I
-)
 
 
 @dataclass
@@ -90,7 +86,7 @@ def _take(calls: Sequence[Call], agent: Agent, talk: Talk, stated: Stated) -> st
 def _read(text: str, agent: Agent, talk: Talk) -> list[Check | Judge]:
     body = agent.body
     meaning = (
-        parse(text) if text.lower().startswith("judge:") else parse(_unnumbered(text, agent, talk))
+        parse(text) if text.lower().startswith("judge:") else parse(unnumbered(text, talk, body))
     )
     checks = [fill(one, body.general) for one in meaning or () if isinstance(one, Check | Judge)]
     if not meaning or len(checks) < len(meaning):
@@ -114,24 +110,6 @@ def _read(text: str, agent: Agent, talk: Talk) -> list[Check | Judge]:
     return checks
 
 
-def _unnumbered(text: str, agent: Agent, talk: Talk) -> str:
-    """`[7] is checked` with words that will find that control on later runs too."""
-
-    def words(number: str) -> str:
-        snapshot = agent.body.look()
-        try:
-            node = talk.numbers.node(int(number), snapshot)
-        except Stale as stale:
-            raise Refused(str(stale)) from None
-        return str(target_of(node, snapshot, "see", agent.body))
-
-    lexed = lex(text)
-    pieces = _NUMBERED.split(lexed.skeleton)
-    return "".join(
-        words(one) if place % 2 else lexed.rewrite(one) for place, one in enumerate(pieces)
-    )
-
-
 def _evaluate(fresh: Sequence[Check | Judge], agent: Agent, stated: Stated) -> None:
     body = agent.body
     checks = [one for one in fresh if not isinstance(one, Judge)]
@@ -148,8 +126,7 @@ def _evaluate(fresh: Sequence[Check | Judge], agent: Agent, stated: Stated) -> N
 
 
 def _left_out(agent: Agent, job: Job, stated: Stated) -> str:
-    if job.is_proof:
-        return ""
+    claim = claim_within(job.sentence) if job.is_proof else job.sentence
     plain = agent.body.plain
     checks = [
         (plain(sentence(one)), getattr(one, "negated", False))
@@ -157,8 +134,8 @@ def _left_out(agent: Agent, job: Job, stated: Stated) -> str:
         if not isinstance(one, Judge)
     ]
     looks = [plain(one.claim) for one in stated.checks if isinstance(one, Judge)]
-    pressed = " ; ".join(one for one in job.ran if one.startswith("Click"))
-    missing = values.unchecked_values(plain(agent.body.veil(job.sentence)), pressed, checks, looks)
+    pressed = " ; ".join(one for one in job.ran if one.startswith(("Click", "Tick", "Untick")))
+    missing = values.unchecked_values(plain(agent.body.veil(claim)), pressed, checks, looks)
     return (
         f"No check covers {', '.join(f'“{one}”' for one in missing)}, which the claim gives."
         if missing

@@ -34,6 +34,9 @@ _PURPOSES: dict[str, Purpose] = {
     "count": "hold",
 }
 _LONGEST_WAIT = 30
+_NUMBERED = re.compile(
+    r"(?:\bthe )?(?:\b(?:list|table|row|item|field|button|link|checkbox) )?\[(\d{1,6})\]", re.I
+)
 
 MOVE = schema(
     ["do"],
@@ -59,6 +62,7 @@ class Move:
 def move_for(asked: Mapping[str, Any], talk: Talk, body: Body) -> Move:
     """Raises `Refused`."""
     do, text = asked["do"], asked.get("text", "")
+    text = unnumbered(text, talk, body) if do == "check" else text
     if (action := _without_control(do, text)) is not None:
         return Move(action)
     if do == "remember" and (pattern := asked.get("target", "")).count("{number}") == 1:
@@ -170,6 +174,24 @@ def _target(
         return replace(target, quoted=True)
     point = _point(asked, end, talk)
     return Target(point=point) if point and purpose in ("press", "see") else None
+
+
+def unnumbered(text: str, talk: Talk, body: Body) -> str:
+    """`[7] is checked` with words that will find that control on later runs too."""
+
+    def words(number: str) -> str:
+        snapshot = body.look()
+        try:
+            node = talk.numbers.node(int(number), snapshot)
+        except Stale as stale:
+            raise Refused(str(stale)) from None
+        return str(target_of(node, snapshot, "see", body))
+
+    lexed = lex(text)
+    pieces = _NUMBERED.split(lexed.skeleton)
+    return "".join(
+        words(one) if place % 2 else lexed.rewrite(one) for place, one in enumerate(pieces)
+    )
 
 
 def target_of(node: Node, snapshot: Snapshot, purpose: Purpose, body: Body) -> Target:

@@ -24,7 +24,7 @@ _CHECKING = re.compile(r"^(?:verify|check|confirm|ensure|make sure|assert)(?: th
 # "Confirm deletion" and "Check the box" are actions.
 _CLAIMING = re.compile(
     r"(?:verify|assert|validate|ensure|make sure)\b|(?:check|confirm) (?:that|if|whether)\b"
-    r"|(?:check|confirm) .*\b(?:is|are|shows?|contains?|has|have|appears?)\b",
+    r"|(?:check|confirm) .*\b(?-i:is|are|shows|contains|has|have|appears)\b",
     re.IGNORECASE,
 )
 _CHECKS_TOO = re.compile(
@@ -72,6 +72,13 @@ Script = tuple[Line | Optional, ...]
 def without_optional_mark(sentence: str) -> tuple[str, bool]:
     bare = _OPTIONAL.sub("", sentence.strip())
     return bare, bare != sentence.strip()
+
+
+def claim_within(sentence: str) -> str:
+    """What follows "verify" or the like, in a sentence that first acts."""
+    lexed = lex(sentence)
+    found = _CHECKS_TOO.search(lexed.skeleton)
+    return lexed.rewrite(lexed.skeleton[found.end() :]) if found else ""
 
 
 def lines_of(script: Sequence[Line | Optional]) -> Iterator[Line]:
