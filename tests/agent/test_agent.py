@@ -171,6 +171,15 @@ def test_the_review_sees_no_reasoning_and_weak_checks_are_no_pass(project, app, 
     assert "I looked" not in review.all_text
 
 
+@pytest.mark.parametrize("move", [{"do": "wait"}, {"do": "check", "text": '"Shop" is shown'}])
+def test_waiting_or_looking_proves_nothing(project, app, with_model, move):
+    suite(project, app, "By now the total has become 4.00")
+
+    run = with_model(Script([act(move)], [checks('"Shop" is shown')]))
+
+    assert "No check covers “4.00”" in run["a.txt"]["reason"]
+
+
 def test_saying_done_without_doing_it_is_no_pass(project, app, with_model):
     suite(project, app, 'Put a mug in the cart\nExpected: "Shop" is shown')
 

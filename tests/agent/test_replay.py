@@ -233,6 +233,61 @@ def test_bare_words_that_name_nothing_go_to_the_model_and_then_replay_at_once(
     assert (run.status, step(run)["how"]) == (0, "replay")
 
 
+def test_the_testers_value_is_not_swapped_for_a_variable_that_equals_it_tonight(
+    project, app, with_model
+):
+    price = "<p>Price: ${}.00</p>"
+    suite(
+        project,
+        app,
+        f"Remember the Price as ${{price}}\n{TASK.replace('4.00', '$4.00')}",
+        shop(more=price.format(4)),
+    )
+    with_model(Script([add_mug()], [checks('"Total" contains "$4.00"')]))
+    app.pages["/"] = shop(total="5", more=price.format(5))
+
+    assert project.run().status == 1
+
+
+def test_a_variable_that_the_recording_would_lose_is_asked_about_every_time(
+    project, app, with_model
+):
+    suite(project, app, "Add ${count} mugs\nExpected: The Total shows 8.00", vars={"count": "2"})
+    cold = with_model(Script([act(click("Add"), click("Add"))]))
+
+    run = project.run("--var", "count=3")
+
+    assert (cold.status, run.status) == (0, 3)
+
+
+def test_a_renamed_place_does_not_free_the_testers_value(project, app, with_model):
+    suite(
+        project,
+        app,
+        "Put a mug in the cart\nExpected: It is listed as a mug",
+        shop().replace("=Cart", "=Basket"),
+    )
+    with_model(Script([add_mug()], [checks('The "Basket" list contains "Mug"')]))
+    app.pages["/"] = shop().replace("=Cart", "=Bag").replace("${item.value}", "Cup")
+
+    run = with_model(Script(judging=[checks('The "Bag" list contains "Cup"')]))
+
+    assert run.outcomes == {"a.txt": "error"}
+    assert "No check covers “Mug”" in run["a.txt"]["reason"]
+
+
+def test_a_masked_value_in_the_literal_start_of_a_sentence_is_not_recorded(
+    project, app, with_model
+):
+    task = 'Type "zq7old" into Item and click purchase\nExpected: The Total shows 4.00'
+    suite(project, app, task, mask=["zq7old"])
+
+    with_model(Script([act(click("Add"))]))
+
+    assert "zq7" not in (project.folder / FILE).read_text()
+    assert project.run().status == 0
+
+
 def points_at(name):
     return lambda seen: [("answer", {"control": number(seen, name) if name else 0})]
 
@@ -243,6 +298,7 @@ def points_at(name):
         (shop(add="Put in"), "Put in", "The Total shows 4.00", "passed"),
         (shop(add="Put in", total="5"), "Put in", "The Total shows 4.00", "failed"),
         (shop(add="Put in"), "Put in", "Take a screenshot", "failed"),
+        (shop(add="Put in"), "Put in", '(optional) "Nothing" is shown', "failed"),
         (shop(add=""), "", '"Shop" is shown', "failed"),
         (shop(add=""), "Delete account", '"Shop" is shown', "failed"),
         (
@@ -258,7 +314,16 @@ def points_at(name):
             "failed",
         ),
     ],
-    ids=["renamed", "wrong total", "no check", "gone", "unlike", "another kind", "disabled"],
+    ids=[
+        "renamed",
+        "wrong total",
+        "no check",
+        "false check",
+        "gone",
+        "unlike",
+        "another kind",
+        "disabled",
+    ],
 )
 def test_a_control_that_the_tester_named_is_healed_only_by_its_like(
     project, app, with_model, page, choice, later, outcome

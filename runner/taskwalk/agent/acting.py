@@ -72,8 +72,8 @@ def _carry_out(call: Call, agent: Agent, talk: Talk, job: Job, acted: Acted) -> 
     if call.name not in SCHEMAS:
         return _use_tool(call, agent, acted)
     start = len(acted.did)
-    acted.is_decision |= call.arguments.get("by_data", False)
-    for number, asked in enumerate(call.arguments.get("actions", ()), 1):
+    acted.is_decision |= call.arguments.get("by_data") is True
+    for number, asked in enumerate(call.arguments["actions"] if call.name == ACT else (), 1):
         try:
             move = move_for(asked, talk, agent.body)
             action = fill(move.action, agent.body.general)

@@ -61,6 +61,10 @@ class Job:
     reviews_actions: bool = False
     """A model chose what ran, and no review has seen that yet."""
     unrepeatable: Sequence[str] = ()
+    remembers: Sequence[str] = ()
+    """What was remembered here last time. Recorded checks depend on those names."""
+    owed: Sequence[str] = ()
+    """Values that the checks must hold, besides those that the sentence quotes."""
 
 
 class Body(Protocol):

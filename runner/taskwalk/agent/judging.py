@@ -17,6 +17,7 @@ from taskwalk.language.understand import claim_within
 from taskwalk.language.variables import fill
 from taskwalk.ui.actions import Judge
 from taskwalk.ui.checks import Check, Present, Shown
+from taskwalk.ui.target import quote
 from taskwalk.ui.text import fixed_part
 
 SCHEMAS = {
@@ -127,6 +128,7 @@ def _evaluate(fresh: Sequence[Check | Judge], agent: Agent, stated: Stated) -> N
 
 def _left_out(agent: Agent, job: Job, stated: Stated) -> str:
     claim = claim_within(job.sentence) if job.is_proof else job.sentence
+    claim = " ; ".join([claim, *map(quote, job.owed)])
     plain = agent.body.plain
     checks = [
         (plain(sentence(one)), getattr(one, "negated", False))
@@ -134,8 +136,7 @@ def _left_out(agent: Agent, job: Job, stated: Stated) -> str:
         if not isinstance(one, Judge)
     ]
     looks = [plain(one.claim) for one in stated.checks if isinstance(one, Judge)]
-    pressed = " ; ".join(one for one in job.ran if one.startswith(("Click", "Tick", "Untick")))
-    missing = values.unchecked_values(plain(agent.body.veil(claim)), pressed, checks, looks)
+    missing = values.unchecked_values(plain(agent.body.veil(claim)), checks, looks)
     return (
         f"No check covers {', '.join(f'“{one}”' for one in missing)}, which the claim gives."
         if missing

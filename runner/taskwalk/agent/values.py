@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
 
 from taskwalk.language.quotes import QUOTED, VARIABLE, lex
 from taskwalk.ui import checks as c
@@ -11,15 +10,24 @@ from taskwalk.ui.text import contains, fixed_part, numbers
 Knows = Callable[[str], bool]
 
 _ASIDE = re.compile(
-    r"\b(?:e\.g\.|for example|such as|like)[^.;)\n]*|\bsteps? \d+|^\s*\d+[.)] "
+    r"\b(?:e\.g\.|for example|such as|something like)(?!\w)[^.;)\n]*|\bsteps? \d+|^\s*\d+[.)] "
     r"|\d+ ?(?:px|ms|s|sec|seconds?|minutes?)\b|\d+(?:st|nd|rd|th)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+# What the tester pressed is the occasion of a claim, and no part of it.
+_OCCASION = re.compile(
+    r"\b(?:after|on|when|once|by) (?:\w+ )?(?:click|press|tapp)\w* [^,;]*,", re.I
+)
 _DENIES = re.compile(
-    r"\b(?:not?|never|none|nothing|without|gone|removed?|deleted?|disappears?|hidden|hides?|only"
-    r"|instead|from|longer|replace[ds]?|except|vanish(?:es)?|clear(?:ed|s)?|absent|filtered|leaves)\b|n't",
+    r"\b(?:not?|never|none|nothing|without|gone|goes away|removed?|deleted?|disappears?|hidden"
+    r"|hides?|instead|longer|replace[ds]?|except|vanish(?:es)?|clear(?:ed|s)?|absent|filtered"
+    r"|leaves|drops? (?:off|out))\b|n['’]t",
     re.IGNORECASE,
 )
+_CLAUSES = re.compile(
+    r";|\n|\. |,? (?:but|while) |, and |(?<=[\w\U000f0000-\U0010fffd]) and (?=[a-z])"
+)
+_VALUE = re.compile(rf"{QUOTED}|{VARIABLE}|(?<![\w.,])(?:(?<!\S)-)?\d+(?:[.,]\d+)*(?!\w)")
 
 
 def expected_texts(check: c.Check) -> Iterator[str]:
@@ -60,33 +68,36 @@ def copied_number(check: c.Check, knows: Knows) -> str | None:
 
 
 def unchecked_values(
-    claim: str, done: str, checks: Sequence[tuple[str, bool]], looks: Sequence[str]
+    claim: str, checks: Sequence[tuple[str, bool]], looks: Sequence[str]
 ) -> list[str]:
     """The quoted texts and numbers of a claim that no check mentions.
 
-    `checks` are sentences, each with whether it is negated. `done` is what the step's actions
-    named, and `looks` what is left to a picture.
+    `checks` are sentences, each with whether it is negated. `looks` are left to a picture.
     """
-    lexed = lex(claim)
-    skeleton = _ASIDE.sub(" ", lexed.skeleton)
-    may_deny = bool(_DENIES.search(skeleton))
-    stated = " ; ".join(sentence for sentence, negated in checks if may_deny or not negated)
-    quoted = [lexed.restore(mark) for mark in re.findall(f"{QUOTED}|{VARIABLE}", skeleton)]
-    everything = " ; ".join([stated.replace('""', '"'), *looks, done])
-    missing = [text for text in quoted if not _mentions(everything, text)]
-    known: set[Decimal] = {one for readings in numbers(stated) for one in readings}
-    figures = re.findall(r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?![\w])", skeleton)
-    for figure in figures:
-        readings = {abs(one) for found in numbers(figure) for one in found}
-        if not (readings & set(map(abs, known)) or contains(stated, figure)):
-            missing.append(figure)
-    is_choice = re.search(r"\bor\b", skeleton) and len(missing) < len(quoted) + len(figures)
-    return [] if is_choice else missing
+    lexed, missing = lex(claim), list[str]()
+    for clause in _CLAUSES.split(_OCCASION.sub(" ", _ASIDE.sub(" ", lexed.skeleton))):
+        # In "goes from 0 to 4", the 0 is how things were.
+        clause = re.sub(r"\bfrom \S+ to\b", "to", clause)
+        may_deny = bool(_DENIES.search(clause))
+        stated = [text.replace('""', '"') for text, negated in checks if may_deny or not negated]
+        values = _VALUE.findall(clause)
+        left = [one for one in values if not _is_covered(one, lexed.restore(one), stated, looks)]
+        is_choice = re.search(rf"(?:{_VALUE.pattern}),? or ", clause) and len(left) < len(values)
+        missing += [] if is_choice else map(lexed.restore, left)
+    return missing
+
+
+def _is_covered(written: str, value: str, stated: Sequence[str], looks: Sequence[str]) -> bool:
+    if written != value:
+        return _mentions(" ; ".join([*stated, *looks]), value)
+    # A picture may count columns, but an amount is for the runner to read.
+    text = " ; ".join([*stated, *(looks if re.fullmatch(r"\d", value) else ())])
+    known = {one for readings in numbers(text) for one in readings}
+    return contains(text, value) or any(readings & known for readings in numbers(value))
 
 
 def _mentions(text: str, value: str) -> bool:
     """A tester's placeholder, as in "issue <id> created" or "issue N created", is no value."""
-    parts = re.split(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}(?<!\$)|\.\.\.|…|\b[NXx]+\b", value)
-    return contains(text, value) or all(
-        contains(text, p.strip(" .!")) for p in parts if p.strip(" .!#")
-    )
+    pieces = re.split(r"<[^<>]*>|\[[^\[\]]*\]|(?<!\$)\{[^{}]*\}|\.\.\.|…|\b[NXx]+\b", value)
+    parts = [part for piece in pieces if (part := piece.strip(" .!#"))]
+    return contains(text, value) or (bool(parts) and all(contains(text, part) for part in parts))

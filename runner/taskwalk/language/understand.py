@@ -28,7 +28,9 @@ _CLAIMING = re.compile(
     re.IGNORECASE,
 )
 _CHECKS_TOO = re.compile(
-    r"\b(?:verify|assert|validate|ensure|make sure|check|confirm that|should)\b", re.I
+    r"\b(?:verify|assert|validate|ensure|make sure|confirm that|should)\b"
+    r"|(?<=\w )check\b(?! off| out| box)|^check (?=that|if|whether)",
+    re.I,
 )
 
 

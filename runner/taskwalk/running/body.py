@@ -104,6 +104,8 @@ class GuardedBody:
         )
         limits, screen.limits = screen.limits, replace(screen.limits, allows=allows)
         actor.vet = partial(self._vet, ref, allows)
+        trace = self.performer.trace
+        judged = trace.checks, trace.true_checks
         try:
             self.performer.perform([action])
             actor.watch.settle(actor.patience)
@@ -115,6 +117,8 @@ class GuardedBody:
             raise Refused(f"{problem}.") from None
         finally:
             actor.vet, screen.limits = None, limits
+            # A check that guards the model's own choice is evidence of nothing else.
+            trace.checks, trace.true_checks = judged
 
     def _vet(
         self,

@@ -57,6 +57,6 @@ def heal(climb: Climb, line: Line, rest: Sequence[Literal], gone: Unusable) -> L
     except (Refused, StepError):
         raise gone from None
     climb.reach("healed")
-    climb.unconfirmed = climb.unconfirmed or (gone, climb.performer.trace.checks)
+    climb.unconfirmed = gone, climb.performer.trace.true_checks
     climb.performer.actor.notes.append(f'{target} is gone. "{name}" was used in its place.')
     return healed

@@ -47,13 +47,14 @@ def could_not_be_done(problem: Exception) -> bool:
 
 def _if_possible(climb: Climb, script: Script) -> None:
     trace, was_optional, was_verified = climb.performer.trace, climb.is_optional, climb.verified
-    actions, climb.is_optional = trace.actions, True
+    actions, kept, climb.is_optional = trace.actions, len(climb.page.kept), True
     try:
         climb_script(climb, script)
     except TaskwalkError as problem:
         if trace.actions > actions or not could_not_be_done(problem):
             raise
         climb.verified = was_verified
+        asking.leave_open(climb, kept)
         climb.performer.actor.notes.append(f"An optional part was passed over: {problem}.")
     finally:
         climb.is_optional = was_optional
@@ -106,7 +107,7 @@ def _literal(climb: Climb, line: Line, is_checked_later: bool, hook: BeforeDeliv
         _make_true(climb, line, do)
     else:
         if healed:
-            part = climb.page.blank(line).model_copy(update={"do": _written(climb, do)})
+            part = climb.page.blank(line).model_copy(update={"do": tuple(map(sentence, do))})
             climb.page.keep_healed(part, None)
     finally:
         climb.verified |= trace.checks > checks and line.checks and not climb.is_precondition
@@ -116,11 +117,7 @@ def _make_true(climb: Climb, line: Line, do: list[Literal]) -> None:
     """The model acts, and the tester's own checks say whether that worked."""
     climb.need_model(line)
     checks = [one.check for one in do if isinstance(one, a.Ensure)]
-    part = climb.page.blank(line).model_copy(update={"checks": _written(climb, list(checks))})
+    part = climb.page.blank(line).model_copy(update={"checks": tuple(map(sentence, checks))})
     place = climb.page.keep(part)
     asking.write_actions(climb, line, place, (), asking.act(climb, line))
     climb.performer.check(checks)
-
-
-def _written(climb: Climb, do: list[Literal]) -> tuple[str, ...]:
-    return tuple(climb.body.veil(sentence(one)) for one in do)

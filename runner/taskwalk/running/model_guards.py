@@ -18,15 +18,18 @@ Confirm = Callable[[str], bool]
 # What a control's name must hold to be sensitive, and what a step must hold to have asked for it.
 _SENSITIVE = {
     r"delete|remove|erase|destroy|discard|trash|wipe|retire|deactivate|close account": (
-        r"delet|remov|eras|destroy|discard|trash|wip|retir|deactivat|clear|clean|empty|get rid"
-        r"|take .*\b(?:off|out)|throw|drop|close"
+        r"(?:delet|remov|eras|destroy|discard|trash|retir|deactivat)\w*|wipe[sd]?|clear(?:s|ed)?"
+        r"|clean(?:s|ed)?|empty|rid of|take .*\b(?:off|out)|throw .*\b(?:away|out)|close .*account"
     ),
     r"pay|buy|purchase|place (?:\w+ )?order|confirm (?:order|payment)|subscribe|transfer": (
-        r"pay|paid|buy|purchas|order|check ?out|subscri|transfer"
+        r"pays?|paid|payment|buys?|purchas\w*|check ?out|subscri\w*|transfers?|^order"
+        r"|(?:place|complete|finish|confirm|submit|make)s? (?:\w+ ){0,2}order"
     ),
-    r"send|publish|invite": r"send|sent|publish|invit|mail|messag|submit|post|request|repl",
+    r"send|publish|invite": (
+        r"sends?|sent|publish\w*|invit\w*|submits?|posts?|requests?|reply|^(?:e-?mail|message)"
+    ),
 }
-_FORBIDDING = re.compile(r"\b(?:do not|don't|never|without|not)\b[^.,;]*", re.IGNORECASE)
+_FORBIDDING = re.compile(r"\b(?:do not|don['’]t|never|without|not)\b[^.,;]*", re.IGNORECASE)
 
 
 def refuse_unasked(
@@ -44,7 +47,7 @@ def refuse_unasked(
             continue
         for signs, requests in _SENSITIVE.items():
             is_sensitive = re.search(rf"\b(?:{signs})\b", " ".join([name, *node.hints]), re.I)
-            if is_sensitive and not re.search(rf"\b(?:{requests})", asked, re.IGNORECASE):
+            if is_sensitive and not re.search(rf"\b(?:{requests})\b", asked, re.I | re.M):
                 seen = describe(node, snapshot)
                 wish = f"The model wants to press {seen}, which the step doesn't ask for"
                 if not (confirm and confirm(f"{wish}. Allow it?")):

@@ -105,12 +105,18 @@ class Notebook:
         healed = []
         for page in self._pages:
             standing = (page.healed.get(place, part) for place, part in enumerate(page.kept))
-            if parts := tuple(filter(None, standing)):
+            if parts := tuple(map(self._veiled, filter(None, standing))):
                 entries[page.entry.key] = page.entry.model_copy(update={"parts": parts})
             if page.healed:
-                healed.append(page.entry.model_copy(update={"parts": tuple(page.kept)}))
+                healed.append(
+                    page.entry.model_copy(update={"parts": tuple(map(self._veiled, page.kept))})
+                )
         store.save(self.path, Recording(task=self._task.id, steps=tuple(entries.values())))
         store.propose(self.path, healed, self._task.id)
+
+    def _veiled(self, part: Part) -> Part:
+        lists = {name: getattr(part, name) for name in ("do", "checks", "chosen")}
+        return part.model_copy(update={k: tuple(map(self._veil, v)) for k, v in lists.items()})
 
 
 def _digest(value: object) -> str:

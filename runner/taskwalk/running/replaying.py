@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from taskwalk.agent.values import expected_texts
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence
@@ -49,7 +50,7 @@ def replay(climb: Climb, line: Line, part: Part) -> None:
         do = [a.AskModel(line.text)]
     if any(isinstance(one, a.AskModel) for one in do):
         climb.need_model(line, always=True)
-        asking.act(climb, line)
+        asking.act(climb, line, (), [one for one in do if isinstance(one, a.Remember)])
         climb.unreviewed.append(place)
     else:
         _actions(
@@ -115,30 +116,34 @@ def _is_testers(missing: Target, line: Line, climb: Climb) -> bool:
 
 def _checks(climb: Climb, line: Line, place: int, checks: list[Check]) -> bool:
     """False where they were stated afresh."""
-    part = climb.page.kept[place]
-    chosen = [check for check in checks if sentence(check) in part.chosen]
-    is_wording = False
-    try:
-        climb.performer.check([check for check in checks if check not in chosen])
-        is_wording = True
-        climb.performer.check(chosen)
-    except StepFailed as failed:
-        verdict, missing = failed.verdict, failed.verdict.missing
-        is_place = missing and missing.words and not isinstance(failed.check, Present)
-        if is_place and missing and not climb.body.knows(missing.words):
-            _need_model_for(climb, verdict)
-        elif not is_wording:
-            raise
-        elif climb.why_no_model:
-            why = f"{verdict.why}. A model chose that wording, so the app may only have reworded it"
-            raise StepFailed(Verdict(False, verdict.observed, why, verdict.nodes)) from None
-        climb.reach("model")
-        climb.page.healed.setdefault(place, part)
-        asking.state(climb, line, place)
-        _healed(climb, verdict)
-        return False
-    climb.chosen += map(sentence, chosen)
-    return True
+    part, standing = climb.page.kept[place], list[Check]()
+    lost: list[tuple[Check, Verdict, bool]] = []
+    # The tester's own come first, and each is judged: one that is false fails the step.
+    for check in sorted(checks, key=lambda one: sentence(one) in part.chosen):
+        try:
+            climb.performer.check([check])
+            standing.append(check)
+        except StepFailed as failed:
+            missing = failed.verdict.missing
+            words = missing.words if missing and not isinstance(check, Present) else ""
+            is_place = bool(words) and not climb.body.knows(words)
+            if not (is_place or sentence(check) in part.chosen):
+                raise
+            lost.append((check, failed.verdict, is_place))
+    climb.chosen += (one for one in map(sentence, standing) if one in part.chosen)
+    if not lost:
+        return True
+    _, verdict, is_place = min(lost, key=lambda one: one[2])
+    if climb.why_no_model and not is_place:
+        why = f"{verdict.why}. A model chose that wording, so the app may only have reworded it"
+        raise StepFailed(Verdict(False, verdict.observed, why, verdict.nodes))
+    _need_model_for(climb, verdict)
+    climb.page.healed.setdefault(place, part)
+    testers = [one for one in checks if sentence(one) not in part.chosen]
+    owed = [text for one in testers for text in expected_texts(one) if climb.body.knows(text)]
+    asking.state(climb, line, place, owed=owed)
+    _healed(climb, verdict)
+    return False
 
 
 def _need_model_for(climb: Climb, verdict: Verdict) -> None:

@@ -49,7 +49,7 @@ class Climb:
     unreviewed: list[int] = field(default_factory=list)
     """Places in the page whose actions no review has seen."""
     unconfirmed: tuple[StepFailed, int] | None = None
-    """What a healed control would have been, and how many checks had been judged by then."""
+    """What a healed control would have been, and how many checks had been true by then."""
 
     @property
     def why_no_model(self) -> str:

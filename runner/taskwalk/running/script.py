@@ -40,6 +40,7 @@ class Trace:
     actions: int = 0
     checks: int = 0
     """How many have reached the screen, and how many have been judged."""
+    true_checks: int = 0
 
 
 @dataclass
@@ -128,6 +129,7 @@ class Performer:
             trace.checks += 1
             raise
         trace.checks += 1
+        trace.true_checks += 1
         trace.did += map(sentence, checks)
         trace.observed += (verdict.observed for verdict in verdicts)
         trace.outline = (*(node for one in verdicts for node in one.nodes), *trace.outline)
@@ -135,7 +137,10 @@ class Performer:
 
     def holds_now(self, checks: Sequence[Check]) -> bool:
         snapshot = self.actor.watch.settle(self.actor.patience)
-        return all(judge(self.filled(check), snapshot).holds for check in checks)
+        try:
+            return all(judge(self.filled(check), snapshot).holds for check in checks)
+        except StepError:  # A value that it needs has yet to be remembered.
+            return False
 
     def _ensure(self, written: Check) -> None:
         verdict = judge(self.filled(written), self.actor.watch.settle(self.actor.patience))

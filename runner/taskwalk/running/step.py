@@ -87,7 +87,7 @@ class Stepper:
             if climb.is_optional and untouched and could_not_be_done(problem):
                 note = f"This optional step was skipped: {str(problem).rstrip('.')}."
                 self.performer.actor.notes.append(note)
-                climb.page.kept[:] = [part for part in climb.page.kept if part.do or part.checks]
+                asking.leave_open(climb, 0)
                 return "skipped", note
             unnamed = isinstance(problem, Undecided) and problem.verdict.unnamed
             is_beyond = unnamed or (isinstance(problem, NeedsModel) and not problem.always)
@@ -116,14 +116,17 @@ class Stepper:
         self._before_click = self._capture(nodes)
 
     def _follow_healing(self, climb: Climb, number: int) -> None:
-        checks = self.performer.trace.checks
+        checks = self.performer.trace.true_checks
         if climb.unconfirmed and checks == climb.unconfirmed[1]:
-            self.unconfirmed = self.unconfirmed or (number, f"{climb.unconfirmed[0]}.")
+            self.unconfirmed = (not checks and self.unconfirmed) or (
+                number,
+                f"{climb.unconfirmed[0]}.",
+            )
         elif checks:
             self.unconfirmed = None
 
     def _ending(self, climb: Climb, problem: TaskwalkError) -> tuple[Outcome, str]:
-        if climb.unconfirmed and self.performer.trace.checks <= climb.unconfirmed[1] + 1:
+        if climb.unconfirmed and self.performer.trace.true_checks == climb.unconfirmed[1]:
             problem = climb.unconfirmed[0]
         if isinstance(problem, NeedsModel):
             return "error", self._needs_model(problem.line, str(problem), problem.always)

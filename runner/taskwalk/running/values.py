@@ -9,6 +9,7 @@ from uuid import uuid4
 from taskwalk.language import variables
 from taskwalk.plan.model import Task
 from taskwalk.secrets import REFERENCE, Secrets
+from taskwalk.ui.text import contains
 
 BUILT_IN = ("today", "unique")
 
@@ -76,39 +77,44 @@ class Values:
             for name, value in self.secret_names.items()
             if value.strip()
         }
-        pieces = re.split(r"(\$\{secret:[^{}]*\})", _swap(text, named, whole=False))
+        pieces = re.split(r"(\$\{secret:[^{}]*\})", _swap(text, named, as_words=False))
         return "".join(
             one if place % 2 else self.secrets.mask(one) for place, one in enumerate(pieces)
         )
 
     def general(self, text: str) -> str:
         """A value that a model spelled out would be frozen into its recording."""
-        written = " ".join(texts_of(self.task)).casefold()
-        given = {n: v for n, v in self.known.items() if n not in self.remembered and "${" not in v}
-        meant = {
+        steps = " ".join(f"{step.action} {step.expected}" for step in self.task.steps)
+        written = " ".join([steps, *self.task.preconditions]).casefold()
+        # What the tester wrote out stays so, though a variable happens to equal it tonight.
+        literally = _ANY_VARIABLE.sub(" ", written)
+        free = {
             name: value
-            for name, value in given.items()
-            if name in self.task.data or f"${{{name.casefold()}}}" in written
+            for name, value in self.known.items()
+            if value.strip() and "${" not in value and not contains(literally, value)
         }
-        exact = [
-            name
-            for name, value in given.items()
-            if value == text and (name in meant or len(text) >= _SHORTEST_PART)
-        ]
-        if len(exact) == 1 and text.strip():
-            return f"${{{exact[0]}}}"
-        parts = {**meant, **self.built_in, **self.remembered}
+        meant = [n for n in free if n in self.task.data or f"${{{n.casefold()}}}" in written]
+        equal = [n for n in free if n not in self.remembered and free[n].lower() == text.lower()]
+        equal = [n for n in equal if n in meant] or (equal if len(text) >= _SHORTEST_PART else [])
+        if len(equal) == 1:
+            return f"${{{equal[0]}}}"
         names = {
-            value: f"${{{name}}}" for name, value in parts.items() if len(value) >= _SHORTEST_PART
+            free[name]: f"${{{name}}}"
+            for name in (*meant, *self.built_in, *self.remembered)
+            if len(free.get(name, "")) >= _SHORTEST_PART
         }
-        return self.veil(_swap(text, names, whole=True))
+        return self.veil(_swap(text, names, as_words=True))
 
 
-def _swap(text: str, replacements: Mapping[str, str], *, whole: bool) -> str:
+def _swap(text: str, replacements: Mapping[str, str], *, as_words: bool) -> str:
     """Leaves alone the variables that the text has already."""
     if not replacements:
         return text
     values = "|".join(map(re.escape, sorted(replacements, key=len, reverse=True)))
-    edge = (r"(?<![^\W_])", r"(?![^\W_])") if whole else ("", "")
-    pattern = rf"\$\{{[^{{}}]*\}}|{edge[0]}(?:{values}){edge[1]}"
-    return re.sub(pattern, lambda one: replacements.get(one[0], one[0]), text)
+    pattern = rf"(?<![^\W_])(?i:{values})(?![^\W_])" if as_words else values
+    names = {value.lower(): name for value, name in replacements.items()} | dict(replacements)
+    return re.sub(
+        rf"\$\{{[^{{}}]*\}}|{pattern}",
+        lambda one: names.get(one[0]) or names.get(one[0].lower(), one[0]),
+        text,
+    )

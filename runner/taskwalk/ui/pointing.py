@@ -8,7 +8,7 @@ from taskwalk.ui import layout
 from taskwalk.ui.find import Purpose, find, kind_of
 from taskwalk.ui.names import Fit, name_of
 from taskwalk.ui.read import read
-from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
 
 _LONGEST_NAME = 80
@@ -53,14 +53,13 @@ def target_for(
     # A list's id says more than "the list in the page" does.
     order = by_id + placed if kind in CONTAINER_KINDS else placed + by_id
     # The only "Delete" in view tonight is still the one in the row that the task names.
-    is_generic = node.role == "button" or not any(is_known(one.words) for one in named)
     in_row = [
         one
         for one in placed
         if one.within and one.within.kind in _ROWS and is_known(one.within.words)
     ]
     for target in (
-        *(in_row if is_generic and node.role in PRESSABLE else ()),
+        *(in_row if node.role == "button" else ()),
         *named,
         *order,
         *nameless,
