@@ -166,7 +166,7 @@ def test_the_review_sees_no_reasoning_and_weak_checks_are_no_pass(project, app, 
     review = next(seen for seen in run.server.requests if "You review" in seen.system)
     assert run.outcomes == {"a.txt": "error"}
     assert "Always true" in run["a.txt"]["reason"]
-    assert "already true before" in review.text
+    assert "also true before" in review.text
     assert "I added a mug" not in review.all_text
     assert "I looked" not in review.all_text
 

@@ -69,6 +69,7 @@ arithmetic = (
 CHECKS = {
     c.Shown: st.builds(c.Shown, words, negated, negated)
     | st.builds(c.Shown, words, negated, message=st.sampled_from(["is", "contains"])),
+    c.Before: st.builds(c.Before, words, words),
     c.Reported: st.builds(c.Reported, words, negated),
     c.Every: st.builds(c.Every, series, one_of(c.Relation), texts, negated),
     c.EveryState: st.builds(c.EveryState, controls, one_of(c.StateName), negated),

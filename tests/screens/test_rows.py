@@ -40,6 +40,9 @@ SCENES = {
     "every row of no rows is not true": fails(
         orders(), 'Every value in the "Status" column is "Open"', "no rows"
     ),
+    "a text comes before another": passes(BROKEN, '"Mug" comes before "Desk"'),
+    "a text that comes after another fails": fails(BROKEN, '"Desk" comes before "Mug"'),
+    "a text on both sides shows no order": errs(BROKEN, '"Open" comes before "Mug"'),
     "one value shows no order": errs(
         orders("Mug/ Open/ $1"), 'The "Name" column is sorted in ascending order'
     ),

@@ -41,6 +41,8 @@ def expected_texts(check: c.Check) -> Iterator[str]:
             yield text
         case c.Present(target=target) | c.State(target=target, state="selected"):
             yield target.words
+        case c.Before(text, other):
+            yield from (text, other)
         case c.Count(number=number):
             yield number
         case c.Amount(terms=terms):

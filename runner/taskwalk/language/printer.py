@@ -123,6 +123,8 @@ def _claim(check: c.Check) -> str:
                 else f"comes to {relation.replace('greater', 'more')}"
             )
             return f"{subject} {verb} {' '.join(parts)}"
+        case c.Before(text, other):
+            return f"{quote(text)} comes before {quote(other)}"
         case c.Reported(name, negated):
             return f"{quote(name)} {_relation('is', negated)} in the report"
         case c.Address(relation, value, negated):

@@ -128,6 +128,12 @@ def row_forms(states: Slot, verbs: Mapping[str, Slot]) -> list[Form]:
             _SLOTS,
         ),
         Form(
+            "rows",
+            ["{text:quoted} (comes|is shown|is listed|appears) before {other:quoted}"],
+            c.Before,
+            ['"Apples" comes before "Pears"'],
+        ),
+        Form(
             "sums",
             ["{subject:quantity} comes to [{relation} ]{terms}"],
             _amount,

@@ -129,6 +129,14 @@ class Sorted:
 
 
 @dataclass(frozen=True)
+class Before:
+    """One text comes before another, in reading order."""
+
+    text: str
+    other: str
+
+
+@dataclass(frozen=True)
 class Size:
     """The number of items in a list or a table."""
 
@@ -169,9 +177,9 @@ class Amount:
 
 Check = (
     Shown | Present | Value | Count | State | Address | Title | OnPage | Downloaded | Reported
-    | Every | EveryState | Sorted | Amount
+    | Every | EveryState | Sorted | Before | Amount
 )  # fmt: skip
-OverRows = Count | Every | EveryState | Sorted | Amount
+OverRows = Count | Every | EveryState | Sorted | Before | Amount
 
 
 def claims_absence(check: Check) -> bool:
@@ -179,7 +187,7 @@ def claims_absence(check: Check) -> bool:
     match check:
         case Count(relation=relation):
             return relation not in ("greater than", "at least")
-        case Every() | EveryState() | Sorted() | Amount():
+        case Every() | EveryState() | Sorted() | Before() | Amount():
             return True
         case State(state=state, negated=negated):
             return state == "empty" and not negated

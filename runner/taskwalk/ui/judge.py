@@ -59,6 +59,8 @@ def _judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
             return _value(check, snapshot)
         case checks.Count():
             return _count(check, snapshot)
+        case checks.Before():
+            return _before(check, snapshot)
         case checks.State():
             return judge_state(check, snapshot)
         case checks.Every() | checks.EveryState() | checks.Sorted() | checks.Amount():
@@ -102,6 +104,22 @@ def _in_code(text: str, observed: str, node: Node) -> Verdict:
 
 def _on_button(node: Node, snapshot: Snapshot) -> bool:
     return any(parent.role == "button" for parent in (node, *snapshot.ancestors(node)))
+
+
+def _before(check: checks.Before, snapshot: Snapshot) -> Verdict:
+    first, second = (nodes_showing(text, snapshot) for text in (check.text, check.other))
+    if not (first and second):
+        return not_there(Target(check.other if first else check.text, "text"))
+    answers = {snapshot.order[one] < snapshot.order[other] for one in first for other in second}
+    if len(answers) > 1 or set(first) & set(second):
+        why = (
+            f'"{check.text}" is shown both before and after "{check.other}", or in one text with it'
+        )
+        return Verdict(None, why=why)
+    holds = answers.pop()
+    observed = f'"{check.text}" comes {"before" if holds else "after"} "{check.other}".'
+    why = f'expected "{check.text}" to come before "{check.other}", but it comes after'
+    return Verdict(holds, observed, why, (first[0], second[0]))
 
 
 def _present(check: checks.Present, snapshot: Snapshot) -> Verdict:

@@ -12,6 +12,7 @@ from taskwalk.ui.snapshot import CONTROLS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
 
 _LONGEST_NAME = 80
+_LARGEST_ICON = 64
 _ROWS = ("row", "item", "card")
 # Frameworks number their ids afresh on every load.
 _MADE_UP = re.compile(r"\d|^[:«_]")
@@ -29,8 +30,15 @@ def smallest_at(x: float, y: float, snapshot: Snapshot) -> Node | None:
         if "offscreen" not in node.states and not layout.is_covered(node, snapshot)
     ]
     controls = [node for node in here if node.role in CONTROLS or "clickable" in node.states]
+    # On a canvas or a slider, it is the point that matters.
+    controls = [node for node in controls if not _is_surface(node)]
     fitting = controls or [node for node in here if node.role == "text"]
     return min(fitting, key=lambda n: n.box.width * n.box.height if n.box else 0, default=None)
+
+
+def _is_surface(node: Node) -> bool:
+    is_large = node.box is not None and min(node.box.width, node.box.height) > _LARGEST_ICON
+    return node.role == "slider" or (node.role not in CONTROLS and not node.caption and is_large)
 
 
 def target_for(
