@@ -145,6 +145,13 @@ def test_the_strategies(recorded, project, with_model, flag, how, is_rewritten):
     assert ("Cup" in (project.folder / FILE).read_text()) is is_rewritten
 
 
+def test_a_claim_whose_checks_were_edited_away_is_not_replayed(recorded, project):
+    file = recorded().folder / FILE
+    file.write_text(file.read_text().partition("        checks:")[0])
+
+    assert project.run().outcomes == {"a.txt": "error"}
+
+
 def test_a_damaged_recording_is_one_error(recorded, project):
     recorded().write({f"/{FILE}": "format: 9\n", "b.txt": '"Shop" is shown'})
 

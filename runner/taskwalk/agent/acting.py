@@ -61,6 +61,7 @@ def act(agent: Agent, job: Job) -> Acted:
                 results.append(Result(call, str(refusal), is_error=True))
                 finished = False
         if finished:
+            agent.note(calls[-1].arguments.get("account"))
             return acted
 
 
@@ -86,7 +87,6 @@ def _carry_out(call: Call, agent: Agent, talk: Talk, job: Job, acted: Acted) -> 
         acted.did.append(action)
         # Only what the grammar reads back unchanged can be replayed.
         acted.is_unrepeatable |= parse(sentence(action)) != (action,)
-    agent.note(call.arguments.get("account"))
     return Result(call, "; ".join(map(sentence, acted.did[start:])) or "Nothing was done.")
 
 

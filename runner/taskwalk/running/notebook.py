@@ -33,7 +33,9 @@ class Page:
         )
         if part:
             self.recorded.remove(part)
-        return part
+        # A claim whose checks were edited away would pass on nothing.
+        is_hollow = part and line.checks and not (part.checks or part.assumed)
+        return None if is_hollow and line.meaning is None else part
 
     def blank(self, line: Line) -> Part:
         return Part(sentence=self.veil(line.text), claim=line.is_claim)
