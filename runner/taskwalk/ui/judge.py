@@ -202,9 +202,8 @@ def _count(check: checks.Count, snapshot: Snapshot) -> Verdict:
         if not enough and (partial := absent(observed, node)).holds is None:
             return partial
         bound = "" if check.relation == "is" else f"{check.relation.replace('greater', 'more')} "
-        why = (
-            f"expected {check.target} to have {bound}{check.number} items, but it has {len(items)}"
-        )
+        wanted = f"{bound}{check.number} item{'' if check.number == '1' else 's'}"
+        why = f"expected {check.target} to have {wanted}, but it has {len(items)}"
         return Verdict(holds, observed, why, (node,))
 
     return agree(check.target, [count(node) for node in found.nodes], snapshot)
