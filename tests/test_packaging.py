@@ -45,7 +45,6 @@ def copy_checkout(folder):
     """The working tree as it is now, committed or not, without what a team may have added."""
     for name in ("tasks/demo", "recordings/demo"):
         shutil.copytree(CHECKOUT / name, folder / name)
-    shutil.copy(CHECKOUT / ".env.template", folder)
     for name in ("runner", "helpers", "prompts"):
         if (CHECKOUT / name).is_dir():
             ignore = shutil.ignore_patterns("__pycache__")

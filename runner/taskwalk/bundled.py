@@ -8,8 +8,7 @@ from taskwalk.errors import TaskwalkError
 # pyproject.toml has the same list for the wheel.
 _DEMO = "tasks/demo"
 _RECORDINGS = "recordings/demo"
-_FILES = (
-    ".env.template",
+_HELPERS = (
     "helpers/__init__.py",
     "helpers/get_tools.py",
     "helpers/tools/__init__.py",
@@ -34,11 +33,10 @@ def starter_files() -> dict[str, bytes]:
             f"The demo is missing from {folder}. Restore it, or install taskwalk again."
         )
     found = (path for name in (_DEMO, _RECORDINGS) for path in sorted((folder / name).rglob("*")))
-    paths = [path for path in found if not _is_stray(path.relative_to(folder))]
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in (*paths, *(folder / name for name in _FILES))
-        if path.is_file()
+        for path in (*found, *(folder / name for name in _HELPERS))
+        if path.is_file() and not _is_stray(path.relative_to(folder))
     }
 
 

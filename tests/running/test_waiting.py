@@ -141,6 +141,13 @@ SCENES = {
         'Click "Save" => "Error" is not displayed',
         timeout=2,
     ),
+    "a request that once outlasted its wait is waited for the next time": passes(
+        "<button onclick=\"fetch('/api?ms=9000')\">Slow</button>"
+        + button(after(800, "localStorage.saved = 'Kept'").replace("?", "?next&"))
+        + "<script>out.textContent = localStorage.saved || ''</script>",
+        'Click "Slow"\nClick "Save"\nReload the page => "Kept" is displayed',
+        timeout=3,
+    ),
     "the next action does not cut a request short": passes(
         button(after(800, "localStorage.saved = 'Kept'"))
         + "<script>out.textContent = localStorage.saved || ''</script>",

@@ -53,7 +53,6 @@ class Stages:
         self._new_driver, self._project, self._secrets = new_driver, project, secrets
         self._drivers: dict[object, Driver] = {}
         self._sites = Sites()
-        self._endless: set[str] = set()
 
     def clean(self, task: Task, start: Start) -> Stage:
         settings = task.settings
@@ -61,7 +60,7 @@ class Stages:
         if key not in self._drivers:
             self._drivers[key] = self._new_driver(settings)
         screen = self._drivers[key].open(start.kept, Limits(settings.load_timeout))
-        return Stage(Watch(screen, Clock(), self._endless), dict(start.remembered))
+        return Stage(Watch(screen, Clock()), dict(start.remembered))
 
     def actor(self, task: Task, start: Start, stage: Stage) -> Actor:
         settings, base = task.settings, ""

@@ -10,7 +10,7 @@ from taskwalk.running.failures import StepFailed, Undecided
 from taskwalk.ui.checks import Address, Check, OnPage, OverRows, Shown, Title, Value, claims_absence
 from taskwalk.ui.judge import judge
 from taskwalk.ui.screen import Screen, not_allowed
-from taskwalk.ui.snapshot import Snapshot
+from taskwalk.ui.snapshot import PAGE_LOAD, Snapshot
 from taskwalk.ui.verdict import Verdict
 
 _POLL = 0.025
@@ -33,8 +33,7 @@ class Patience:
 
 
 class Watch:
-    def __init__(self, screen: Screen, clock: Clock, endless: set[str]) -> None:
-        """`endless` is shared by a run: work that it has once waited for in vain."""
+    def __init__(self, screen: Screen, clock: Clock) -> None:
         self.screen, self.clock = screen, clock
         self.before: Snapshot | None = None
         """The screen just before the last action."""
@@ -43,7 +42,8 @@ class Watch:
         self.secret_fields: set[str] = set()
         """The refs of the fields whose values changed while a secret was typed."""
         self.reported: tuple[str, ...] = ()
-        self._endless = endless
+        self._endless: set[str] = set()
+        """Work of the last action's that has been waited for in vain."""
         self._looked_at = 0.0
         self._idle_since: float | None = None
         self._unjudged: deque[tuple[Snapshot, float]] = deque(maxlen=_MOST_KEPT)
@@ -82,6 +82,8 @@ class Watch:
 
     def acted(self, before: Snapshot) -> None:
         self.before, self._idle_since = before, None
+        # A page that never finishes loading is waited for once, and a slow request every time.
+        self._endless &= {PAGE_LOAD} if before.half_loaded else set()
         self._unjudged.clear()
         self._confirmed.clear()
 

@@ -26,6 +26,9 @@ NodeState = Literal[
     "struck",  # a run of text with a line through it
 ]
 
+PAGE_LOAD = "the page to load"
+"""Among the pending work, while a document is loading."""
+
 TYPABLE = frozenset({"textbox", "searchbox", "spinbutton", "combobox"})
 TOGGLES = frozenset({"checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"})
 FIELDS = TYPABLE | TOGGLES | {"listbox", "slider"}

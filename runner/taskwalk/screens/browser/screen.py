@@ -27,12 +27,11 @@ from taskwalk.screens.browser.traffic import Traffic
 from taskwalk.screens.browser.tree import Documents, script
 from taskwalk.ui import actions as a
 from taskwalk.ui.screen import Limits, NotReady, not_allowed
-from taskwalk.ui.snapshot import Node, Snapshot, Tab
+from taskwalk.ui.snapshot import PAGE_LOAD, Node, Snapshot, Tab
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-_LOADING = "the page to load"
 _GLANCE = 0.3
 _CAUSES = {
     "ERR_CONNECTION_REFUSED": "nothing is listening there",
@@ -174,7 +173,7 @@ class BrowserScreen:
             )
         self._titles[page] = document.get("title", self._titles.get(page, ""))
         dialog = self._dialogs.node()
-        loading = () if dialog or document.get("loaded") else (_LOADING,)
+        loading = () if dialog or document.get("loaded") else (PAGE_LOAD,)
         site = urlsplit(address).hostname
         down = [url for url in self._traffic.unanswered if urlsplit(url).hostname == site]
         return Snapshot(
