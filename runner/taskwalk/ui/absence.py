@@ -8,11 +8,10 @@ from taskwalk.ui.evidence import showing
 from taskwalk.ui.find import DRAWN_AS_TEXT, describe, find, narrow
 from taskwalk.ui.names import Fit, name_of
 from taskwalk.ui.snapshot import DIALOGS, FIELDS, Node, Snapshot
-from taskwalk.ui.target import CONTAINER_KINDS, Kind, Target
+from taskwalk.ui.target import CONTAINER_KINDS, ROW_KINDS, Kind, Target
 from taskwalk.ui.text import contains, one_wording, plain, undecorated
 from taskwalk.ui.verdict import Verdict
 
-_ROWS: tuple[Kind, ...] = ("row", "item", "card")
 # The kinds that plain text may be, each with the roles whose text is surely something else.
 _AS_TEXT: dict[Kind, set[str]] = {
     **{kind: {"heading", "columnheader"} for kind in (*DRAWN_AS_TEXT, "checkbox", "switch")},
@@ -55,7 +54,7 @@ def _could_be_described(target: Target, snapshot: Snapshot) -> bool:
         return True
     if target.kind == "dialog":
         return any(node.role in DIALOGS for node in snapshot.nodes)
-    if target.kind in _ROWS:
+    if target.kind in ROW_KINDS:
         return any(layout.is_entry(node, snapshot) for node in snapshot.nodes)
     if target.kind == "form" and any(node.role in FIELDS for node in snapshot.nodes):
         return True
@@ -67,7 +66,7 @@ def _could_be_described(target: Target, snapshot: Snapshot) -> bool:
 
 
 def _texts(target: Target, scope: Node, snapshot: Snapshot) -> list[Node]:
-    if target.kind in _ROWS:
+    if target.kind in ROW_KINDS:
         has_rows = any(node.role == "row" for node in snapshot.nodes)
         holders = showing(target.words, scope, snapshot)
         return [node for node in holders if not has_rows or layout.entry_around(node, snapshot)]

@@ -6,7 +6,7 @@ from taskwalk.ui import layout
 from taskwalk.ui.names import Fit, fit, hinted, title_fit
 from taskwalk.ui.sections import section_under
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
-from taskwalk.ui.target import Kind, Target
+from taskwalk.ui.target import ROW_KINDS, Kind, Target
 from taskwalk.ui.text import sets_apart
 
 Fits = Iterator[tuple[Fit, Node]]
@@ -31,7 +31,7 @@ _ROLES: dict[Kind, frozenset[str]] = {
 
 
 def containers(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
-    if target.kind in ("row", "item", "card"):
+    if target.kind in ROW_KINDS:
         return _entries(target, scope, snapshot)
     if not target.words:
         return ((Fit.EXACT, node) for node in _of_kind(target.kind, scope))

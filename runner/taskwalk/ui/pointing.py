@@ -9,11 +9,10 @@ from taskwalk.ui.find import Purpose, find, kind_of
 from taskwalk.ui.names import Fit, name_of
 from taskwalk.ui.read import read
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, Node, Snapshot
-from taskwalk.ui.target import CONTAINER_KINDS, Target
+from taskwalk.ui.target import CONTAINER_KINDS, ROW_KINDS, Target
 
 _LONGEST_NAME = 80
 _LARGEST_ICON = 64
-_ROWS = ("row", "item", "card")
 # Frameworks number their ids afresh on every load.
 _MADE_UP = re.compile(r"\d|^[:«_]")
 
@@ -64,7 +63,7 @@ def target_for(
     in_row = [
         one
         for one in placed
-        if one.within and one.within.kind in _ROWS and is_known(one.within.words)
+        if one.within and one.within.kind in ROW_KINDS and is_known(one.within.words)
     ]
     for target in (
         *(in_row if node.role == "button" else ()),
@@ -92,7 +91,7 @@ def _kind(node: Node, snapshot: Snapshot) -> Target:
 
 def _named(node: Node, snapshot: Snapshot, is_known: IsKnown) -> Iterator[Target]:
     kind = _kind(node, snapshot).kind
-    if kind in _ROWS:
+    if kind in ROW_KINDS:
         texts = [one.caption for one in layout.cells(node)] + list(node.lines)
         # Ids, dates and amounts change from run to run.
         names = sorted(

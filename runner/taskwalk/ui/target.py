@@ -34,6 +34,7 @@ Kind = Literal[
     "navigation",
 ]
 
+ROW_KINDS: tuple[Kind, ...] = ("row", "item", "card")
 CONTAINER_KINDS: tuple[Kind, ...] = (
     "row", "item", "card", "list", "table", "section", "form", "dialog", "menu", "header",
     "footer", "sidebar", "navigation",
