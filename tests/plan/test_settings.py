@@ -179,8 +179,8 @@ def test_a_broken_dotenv_line_is_named_and_not_quoted(write, tmp_path):
 
 @pytest.mark.parametrize("key", [*Settings.model_fields, "cases"])
 def test_every_setting_is_in_the_docs(key):
-    page = Path(__file__).parents[2] / "docs/settings.md"
-    assert f"| `{key}` |" in page.read_text(encoding="utf-8")
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    assert any(f"| `{key}` |" in page.read_text(encoding="utf-8") for page in pages)
 
 
 @pytest.mark.parametrize(

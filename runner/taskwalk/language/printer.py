@@ -36,6 +36,13 @@ def _action(action: a.Action) -> str:
         case a.OpenApp(name) | a.CloseApp(name):
             verb = "Open" if isinstance(action, a.OpenApp) else "Close"
             return f"{verb} the {quote(name)} app" if name else f"{verb} the app"
+        case a.InstallApp(path):
+            return f"Install {quote(path)}"
+        case a.UninstallApp(name) | a.ClearAppData(name):
+            verb = "Uninstall" if isinstance(action, a.UninstallApp) else "Clear the data of"
+            return f"{verb} the {quote(name)} app" if name else f"{verb} the app"
+        case a.Rotate(orientation):
+            return f"Rotate the device to {orientation}"
         case a.Click(target, gesture):
             return f"{_GESTURES.get(gesture, gesture)} {target}"
         case a.Type(text, target):

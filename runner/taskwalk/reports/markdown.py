@@ -108,6 +108,8 @@ def _step(item: ItemResult, step: StepResult) -> Iterator[str]:
     ]
     told.extend(_labelled(label, text) for label, text in rows if text)
     yield "\n".join(told)
+    if step.log:
+        yield markdown_link("The app's log", outline.link_from(item, step.log))
     if step.screenshot:
         yield f"![The screen at step {step.number}]({outline.link_from(item, step.screenshot)})"
 

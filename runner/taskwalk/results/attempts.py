@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from taskwalk.results.model import ItemResult, RunResult, StepResult
@@ -52,9 +53,14 @@ def folder_of(item: ItemResult) -> PurePosixPath:
 
 
 def files_of(item: ItemResult) -> Iterator[str]:
-    pictures = (step.screenshot for step in (*item.preconditions, *item.steps))
-    yield from filter(None, (item.screenshot, item.trace, item.video, *pictures))
-    yield from (*item.frames, *item.files)
+    return chain(evidence_of(item), item.files)
+
+
+def evidence_of(item: ItemResult) -> Iterator[str]:
+    """The files that taskwalk itself saved of an item's screen."""
+    yield from filter(None, (item.screenshot, item.trace, item.video, *item.frames))
+    for step in (*item.preconditions, *item.steps):
+        yield from filter(None, (step.screenshot, step.log))
 
 
 def with_files(item: ItemResult, moved: Callable[[str], str | None]) -> ItemResult:
@@ -64,7 +70,10 @@ def with_files(item: ItemResult, moved: Callable[[str], str | None]) -> ItemResu
         return moved(path) if path else None
 
     def pictured(steps: tuple[StepResult, ...]) -> tuple[StepResult, ...]:
-        return tuple(step.model_copy(update={"screenshot": one(step.screenshot)}) for step in steps)
+        return tuple(
+            step.model_copy(update={"screenshot": one(step.screenshot), "log": one(step.log)})
+            for step in steps
+        )
 
     return item.model_copy(
         update={

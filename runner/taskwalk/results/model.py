@@ -56,6 +56,8 @@ class StepResult(Record):
     console_errors: tuple[str, ...] = ()
     failed_requests: tuple[str, ...] = ()
     """Both since the step before. They decide nothing."""
+    log: str | None = None
+    """Where it did not pass, the device's or the app's log, as a path from the run's folder."""
     account: str = ""
     """The model's own few words on what it did or saw. They decide nothing."""
     chosen: tuple[str, ...] = ()
@@ -115,6 +117,7 @@ class ItemResult(Record):
     """How often the run had been resumed when it started."""
     url: str = ""
     """The `url` setting that it ran under."""
+    platform: str = "browser"
     continues: str = ""
     """In a chain, the id of the item whose screen it went on from."""
     video: str | None = None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
+from taskwalk.results.attempts import evidence_of
 from taskwalk.results.folder import JOURNAL, RESULTS
 from taskwalk.results.model import FORMAT, ItemResult, RunResult
 from taskwalk.results.workspace import Entry, entries, is_plain, peek
@@ -66,10 +67,7 @@ def _strip(folder: Path) -> None:
 
 
 def _files(item: ItemResult) -> Iterator[str]:
-    pictures = (step.screenshot for step in (*item.preconditions, *item.steps))
-    page = f"{posixpath.splitext(item.report)[0]}.html"
-    named = item.report, page, item.screenshot, item.trace, item.video, *item.frames, *pictures
-    yield from filter(None, named)
+    yield from (item.report, f"{posixpath.splitext(item.report)[0]}.html", *evidence_of(item))
     for attempt in item.attempts:
         yield from _files(attempt)
 

@@ -72,6 +72,7 @@ class Course:
             attempt = len(self._minutes.tally.runs(task.id)) + 1
             self._minutes.emit(ItemStarted(id=task.id, attempt=attempt, worker=worker))
         facts = {"attempt": attempt, "worker": worker, "url": _url(task, start)}
+        facts["platform"] = task.settings.platform
         facts["continues"] = self._continues.get(task.id, "")
         planned = self._planned[task.id].model_copy(update=facts)
         seconds = task.settings.task_timeout

@@ -176,8 +176,9 @@ class Stepper:
     ) -> StepResult:
         actor, trace = self.performer.actor, self.performer.trace
         name = f"{kind}-{planned.number}.jpg"
+        is_wrong = outcome in ("failed", "error")
         # A judgement rests on its picture alone.
-        is_wanted = self._pictures_passes or outcome in ("failed", "error") or climb.how == "judged"
+        is_wanted = self._pictures_passes or is_wrong or climb.how == "judged"
         is_wanted = is_wanted or TakeScreenshot() in trace.done
         image = self._before_click or (self._capture(trace.outline) if is_wanted else None)
         self._final_picture = None if self._before_click else image
@@ -203,6 +204,7 @@ class Stepper:
                 "notes": tuple(dict.fromkeys(actor.notes)),
                 "console_errors": _some(troubles, "console"),
                 "failed_requests": _some(troubles, "request"),
+                "log": self._save_log(f"{kind}-{planned.number}.log") if is_wrong else None,
                 "account": " ".join(dict.fromkeys(self.agent.accounts)),
                 "usage": self.agent.step_usage,
                 "screenshot": f"{self.folder.name}/{name}" if image else None,
@@ -215,6 +217,15 @@ class Stepper:
         # A screen that has broken says so through the step. Its picture is no second error.
         with suppress(StepError):
             return shoot(actor.watch, actor.secrets, outline)
+        return None
+
+    def _save_log(self, name: str) -> str | None:
+        actor = self.performer.actor
+        with suppress(StepError, OSError):
+            if text := actor.secrets.mask(actor.watch.screen.log()):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                (self.folder / name).write_text(text, encoding="utf-8", errors="replace")
+                return f"{self.folder.name}/{name}"
         return None
 
     def last_picture(self, *, passed: bool) -> str | None:

@@ -32,6 +32,26 @@ class CloseApp:
 
 
 @dataclass(frozen=True)
+class InstallApp:
+    path: str
+
+
+@dataclass(frozen=True)
+class UninstallApp:
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class ClearAppData:
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Rotate:
+    orientation: Literal["portrait", "landscape"]
+
+
+@dataclass(frozen=True)
 class Click:
     target: Target
     gesture: Gesture = "click"
@@ -170,7 +190,8 @@ class Judge:
 
 ScreenAction = (
     Open | Navigate | OpenApp | CloseApp | Click | Type | Select | Toggle | Press | Upload | Drag
-    | ScrollTo | Scroll | Swipe | Answer | SwitchTab | CloseTab
+    | ScrollTo | Scroll | Swipe | Answer | SwitchTab | CloseTab | InstallApp | UninstallApp
+    | ClearAppData | Rotate
 )  # fmt: skip
 RunnerAction = (
     Wait | WaitUntil | Ensure | WaitForPage | TakeScreenshot | Remember | Report | UseTool

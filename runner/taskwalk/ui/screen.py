@@ -70,6 +70,9 @@ class Screen(Protocol):
     def troubles(self) -> list[Trouble]:
         """Those since it was last asked."""
 
+    def log(self) -> str:
+        """What the device or the app has logged since this screen was opened."""
+
     def exchange(self) -> Exchange: ...
 
     def await_work(self, seconds: float) -> None:

@@ -210,9 +210,12 @@ class Snapshot:
     """Its scripts may have yet to hide what its markup shows."""
     unreachable: str = ""
     """The app's address, where a request since the last action found nobody there."""
+    crash: str = ""
+    """What is known of it, where the app has crashed since it was last opened."""
     dialog: Node | None = None
     """A dialog of the browser or the system. While it is open, it is all that can be seen."""
     tabs: tuple[Tab, ...] = ()
+    """On a desktop, its windows."""
     downloads: tuple[str, ...] = ()
     typed: frozenset[str] = frozenset()
     """The texts that the test typed, and the refs of the fields that it typed into."""

@@ -161,7 +161,8 @@ class Remote:
                 emit(message)
             case StepFinished(step=step) if self._so_far:
                 # A cluster's pictures come when the job ends.
-                step = step.model_copy(update={"screenshot": None}) if self._post.base else step
+                if self._post.base:
+                    step = step.model_copy(update={"screenshot": None, "log": None})
                 self._so_far, self._step = with_step(self._so_far, step), 0
                 emit(message.model_copy(update={"step": step}))
             case Said():

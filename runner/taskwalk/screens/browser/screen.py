@@ -132,6 +132,9 @@ class BrowserScreen:
     def troubles(self) -> list[Trouble]:
         return self._troubles.take()
 
+    def log(self) -> str:
+        return ""
+
     def exchange(self) -> Exchange:
         return self._traffic.exchange()
 

@@ -5,6 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from taskwalk.settings.desktop import DesktopSettings
+from taskwalk.settings.learning import LearningSettings
+from taskwalk.settings.native import NativeSettings
+from taskwalk.settings.phones import PhoneSettings
+from taskwalk.settings.prompting import PromptSettings
+from taskwalk.settings.sight import SightSettings
+
 Platform = Literal["browser", "desktop", "android", "ios"]
 
 
@@ -35,7 +42,15 @@ class GateSettings(BaseModel):
     """In percent."""
 
 
-class Settings(BaseModel):
+class Settings(
+    NativeSettings,
+    DesktopSettings,
+    PhoneSettings,
+    SightSettings,
+    LearningSettings,
+    PromptSettings,
+    BaseModel,
+):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     platform: Platform = "browser"
@@ -81,7 +96,7 @@ class Settings(BaseModel):
     viewport: Annotated[str, AfterValidator(_size)] | None = None
     """As `1280x800`."""
     device: str | None = None
-    """In a browser, the phone or tablet to imitate."""
+    """The phone to use. In a browser, the phone or tablet to imitate."""
     locale: Annotated[str, AfterValidator(_locale)] | None = None
     timezone: str | None = None
     basic_auth: Annotated[str, AfterValidator(_credentials)] | None = None

@@ -1,0 +1,7 @@
+"""The settings of the desktop."""
+
+from pydantic import BaseModel
+
+
+class DesktopSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""The settings of Android and iOS."""
+
+from pydantic import BaseModel
+
+
+class PhoneSettings(BaseModel):
+    pass

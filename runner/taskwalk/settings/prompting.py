@@ -1,0 +1,7 @@
+"""The settings for what a model is shown."""
+
+from pydantic import BaseModel
+
+
+class PromptSettings(BaseModel):
+    pass
