@@ -60,17 +60,13 @@ def test_check_tells_which_steps_need_a_model_and_what_can_not_be_read(project):
     assert "[needs a model]" in project.run("check").output
 
 
-def test_a_missing_browser_and_a_missing_driver_are_errors_that_say_what_to_do(project):
-    files = {
-        "a.txt": rules(browser_path="no-such-browser") + 'Click "Save"',
-        "b.txt": rules(platform="ios") + 'Click "Save"',
-    }
+def test_a_missing_browser_is_an_error_that_says_what_to_do(project):
+    files = {"a.txt": rules(browser_path="no-such-browser") + 'Click "Save"'}
 
     run = project.write(files).run(env={"TASKWALK_BROWSER_PATH": "no-such-browser"})
 
     assert run.status == 3
     assert "browser_path" in run["a.txt"]["reason"]
-    assert "no driver" in run["b.txt"]["reason"]
 
 
 @pytest.mark.browser

@@ -63,8 +63,8 @@ def _action(action: a.Action) -> str:
             return f"Scroll to {target}"
         case a.Scroll(way):
             return f"Scroll to the {way}" if way in ("top", "bottom") else f"Scroll {way}"
-        case a.Swipe(direction):
-            return f"Swipe {direction}"
+        case a.Swipe(direction, target):
+            return f"Swipe {direction}{_tail('on', target)}"
         case a.Answer(accept):
             return f"{'Accept' if accept else 'Dismiss'} the dialog"
         case a.SwitchTab(name):

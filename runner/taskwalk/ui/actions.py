@@ -109,7 +109,10 @@ class Scroll:
 
 @dataclass(frozen=True)
 class Swipe:
+    """The direction is the finger's."""
+
     direction: Direction
+    target: Target | None = None
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,8 @@ class SwitchTab:
 
 @dataclass(frozen=True)
 class CloseTab:
-    pass
+    name: str = ""
+    """Empty for the one in front. The runner switches to any other first."""
 
 
 @dataclass(frozen=True)

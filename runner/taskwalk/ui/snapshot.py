@@ -1,6 +1,6 @@
 """The screen at one moment, in the same shape for every platform."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -212,6 +212,10 @@ class Snapshot:
     """The app's address, where a request since the last action found nobody there."""
     crash: str = ""
     """What is known of it, where the app has crashed since it was last opened."""
+    astray: str = ""
+    """Why this is not the app's screen, such as "the screen is locked". It proves no absence."""
+    running: Mapping[str, bool | None] | None = None
+    """Of each app that a check asks about, whether it runs. None for a name that no app has."""
     dialog: Node | None = None
     """A dialog of the browser or the system. While it is open, it is all that can be seen."""
     tabs: tuple[Tab, ...] = ()

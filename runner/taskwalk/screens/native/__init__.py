@@ -1,0 +1,1 @@
+"""What the drivers of desktops and phones share."""
