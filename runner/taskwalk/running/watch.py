@@ -4,7 +4,6 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from taskwalk.errors import StepError
@@ -85,17 +84,6 @@ class Watch:
             return self.look()
         self.latest = replace(self.latest, typed=self.typed, reported=self.reported)
         return self.latest
-
-    def screenshot(self) -> bytes | None:
-        """A picture is mostly a wait for the next frame, which the next step's look can use."""
-
-        def look() -> None:
-            with suppress(StepError):  # That step says so.
-                self.look()
-
-        picture = self.screen.screenshot(look)
-        self._read_by += _FRESH
-        return picture
 
     def _count_refusals(self) -> int:
         new = self.screen.troubles()

@@ -101,6 +101,7 @@ class BrowserDriver:
             opening = asyncio.ensure_future(self._blank_later(profile, kept, wanted))
             self._spare = _Spare(profile, kept, wanted, opening)
         screen.limits = Limits(settings.load_timeout)
+        screen.camera.works_ahead = settings.screenshots == "steps"
         return screen
 
     async def _blank_later(
@@ -122,6 +123,8 @@ class BrowserDriver:
 
     def close(self) -> None:
         if self._launching:
+            with suppress(Exception):
+                self._loop.run(self._loop.settle_debts(), 6)
             with suppress(Exception):
                 self._loop.run(self._loop.run(self._launched(), 10).close(), 10)
         self.kill()

@@ -18,6 +18,7 @@ class Loop:
         self._loop = asyncio.new_event_loop()
         # A call that was given up may fail later, with nobody left to care.
         self._loop.set_exception_handler(lambda loop, context: None)
+        self._owed: set[asyncio.Future[None]] = set()
         self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
         self._thread.start()
 
@@ -35,6 +36,16 @@ class Loop:
     def leave(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         """Starts work without waiting for it."""
         return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def owe(self, work: Coroutine[Any, Any, None]) -> "asyncio.Future[None]":
+        """On the loop: starts work that has to end before the browser does."""
+        owed = asyncio.ensure_future(work)
+        self._owed.add(owed)
+        owed.add_done_callback(self._owed.discard)
+        return owed
+
+    async def settle_debts(self) -> None:
+        await asyncio.gather(*self._owed)
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)

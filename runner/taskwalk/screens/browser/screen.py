@@ -5,7 +5,8 @@ import json
 import logging
 import math
 import re
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ from playwright.async_api import (
 )
 
 from taskwalk.errors import StepError
+from taskwalk.screens.browser.camera import Camera
 from taskwalk.screens.browser.dialogs import Dialogs
 from taskwalk.screens.browser.hands import Hands
 from taskwalk.screens.browser.loop import Loop
@@ -71,7 +73,7 @@ class BrowserScreen:
             Documents(),
             Dialogs(context),
         )
-        self._troubles = Troubles(context)
+        self._troubles, self.camera = Troubles(context), Camera(self._dialogs)
         self._pages: list[Page] = []
         """The one in front is last."""
         self._titles: dict[Page, str] = {}
@@ -104,30 +106,32 @@ class BrowserScreen:
 
     def screenshot(self, meanwhile: Callable[[], None] | None = None) -> bytes | None:
         async def take() -> bytes | None:
-            if self._traffic.is_navigating(self._page.main_frame):
+            return await self.camera.take(self._page) if self._can_be_pictured() else None
+
+        return self._run(take())
+
+    def screenshot_soon(self) -> Future[bytes | None] | None:
+        async def begin() -> Future[bytes | None] | None:
+            if not self._can_be_pictured():
                 return None
-            with suppress(Error):
-                picture = self._page.screenshot(type="jpeg", quality=80, scale="css", timeout=5000)
-                return await self._dialogs.unless_open(picture)
-            return None
+            return self._loop.leave(_outcome(self.camera.promise(self._page)))
 
-        if meanwhile is None:
-            return self._run(take())
-        taking = self._loop.leave(take())
-        meanwhile()
+        return self._run(begin())
 
-        async def taken() -> bytes | None:
-            return await asyncio.wrap_future(taking)
-
-        return self._run(taken())
+    def _can_be_pictured(self) -> bool:
+        return not (self._dialogs.node() or self._traffic.is_navigating(self._page.main_frame))
 
     def perform(self, action: a.ScreenAction, nodes: Sequence[Node] = ()) -> None:
         unsure = " The action may have arrived, and was not repeated."
         self._run(self._perform(action, nodes), unsure)
 
     def reveal(self, node: Node) -> None:
+        async def reveal() -> None:
+            await self.camera.finish()
+            await self._dialogs.unless_open(Hands(self._page, self._documents).reveal(node))
+
         with suppress(NotReady):
-            self._run(self._dialogs.unless_open(Hands(self._page, self._documents).reveal(node)))
+            self._run(reveal())
 
     def troubles(self) -> list[Trouble]:
         return self._troubles.take()
@@ -182,7 +186,11 @@ class BrowserScreen:
         return self._run(keep())
 
     def close(self) -> None:
-        self._loop.leave(self._context.close())
+        async def close() -> None:
+            await self._loop.owe(self.camera.finish())
+            await self._context.close()
+
+        self._loop.leave(close())
 
     def _run(self, work: Coroutine[Any, Any, T], unsure: str = "") -> T:
         try:
@@ -239,6 +247,10 @@ class BrowserScreen:
         self._titles[page] = document.get("title", self._titles.get(page, ""))
         dialog = self._dialogs.node()
         loading = () if dialog or document.get("loaded") else (PAGE_LOAD,)
+        # Either the page is at rest and is being watched, or it is new and still fetching.
+        is_fetching = pending and self._traffic.has_arrived
+        if (self.camera.saw(root) or is_fetching) and not loading and self._can_be_pictured():
+            self.camera.take_ahead(page)
         site = urlsplit(address).hostname
         down = [url for url in self._traffic.unanswered if urlsplit(url).hostname == site]
         return Snapshot(
@@ -288,6 +300,7 @@ class BrowserScreen:
         )
 
     async def _perform(self, action: a.ScreenAction, nodes: Sequence[Node]) -> None:
+        await self.camera.finish()
         if self.limits.allows and not self._guarded:
             self._guarded = True
             await self._context.route("**/*", self._guard)
@@ -364,3 +377,7 @@ class BrowserScreen:
 
 def _asks_for_password(response: Response) -> bool:
     return response.headers.get("www-authenticate", "").lower().startswith(("basic", "digest"))
+
+
+async def _outcome(work: Awaitable[T]) -> T:
+    return await work

@@ -57,6 +57,7 @@ class Documents:
     def __init__(self) -> None:
         self._frames: dict[str, Frame] = {}
         self._inner: dict[str, Frame] = {}
+        self._last: tuple[str, Node, Raw] | None = None
 
     def address_of(self, node: Node) -> tuple[Frame, str, int]:
         token, _, number = node.ref.partition(":")
@@ -74,8 +75,11 @@ class Documents:
         return (await frame.evaluate_handle(expression, [token, number])).as_element()
 
     async def read(self, frame: Frame, x: float = 0, y: float = 0) -> tuple[Node, Raw]:
-        """The frame's tree, and the facts about its document."""
-        document: Raw = json.loads(await call(frame, "look"))
+        """The frame's tree, and the facts about its document. Unchanged, it is the same tree."""
+        text, is_alone = await call(frame, "look"), not (frame.child_frames or frame.parent_frame)
+        if is_alone and self._last and self._last[0] == text:
+            return self._last[1:]
+        document: Raw = json.loads(text)
         token = document["token"]
         self._frames[token] = frame
         holders = document["frames"] if frame.child_frames else []
@@ -84,7 +88,9 @@ class Documents:
             for number, left, top in holders
         }
         trees = dict(zip(inner, await asyncio.gather(*inner.values()), strict=True))
-        return _tree(document.pop("nodes"), token, x, y, trees), document
+        root = _tree(document.pop("nodes"), token, x, y, trees)
+        self._last = (text, root, document) if is_alone else None
+        return root, document
 
     async def _inside(self, frame: Frame, token: str, number: int, x: float, y: float) -> Node:
         ref = f"{token}:{number}"
