@@ -28,6 +28,20 @@ class Secrets:
         self._pattern: re.Pattern[str] | None = None
         self._values: set[str] = set()
         self._ends: list[_End] = []
+        self._given: set[str] = set()
+
+    @property
+    def values(self) -> frozenset[str]:
+        return frozenset(self._values)
+
+    def give(self, name: str, value: str) -> None:
+        """A secret that a person has typed in. It lasts for this run, and only in memory."""
+        self._environ = {**self._environ, name: value}
+        self._given.add(name)
+        self.add([value])
+
+    def was_given(self, name: str) -> bool:
+        return name in self._given
 
     def __bool__(self) -> bool:
         return self._pattern is not None

@@ -126,7 +126,7 @@ class Stepper:
         return self.performer.actor.task.settings.screenshots == "steps"
 
     def _picture_before(self, nodes: tuple[Node, ...]) -> None:
-        self._before_click = self._capture(nodes)
+        self._before_click = self._capture(nodes, soon=True)
 
     def _follow_healing(self, climb: Climb, number: int) -> None:
         checks = self.performer.trace.true_checks
@@ -178,9 +178,11 @@ class Stepper:
         name = f"{kind}-{planned.number}.jpg"
         is_wrong = outcome in ("failed", "error")
         # A judgement rests on its picture alone.
-        is_wanted = self._pictures_passes or is_wrong or climb.how == "judged"
-        is_wanted = is_wanted or TakeScreenshot() in trace.done
-        image = self._before_click or (self._capture(trace.outline) if is_wanted else None)
+        is_evidence = is_wrong or climb.how == "judged" or TakeScreenshot() in trace.done
+        is_wanted = is_evidence or self._pictures_passes
+        image = self._before_click
+        if is_wanted and not image:
+            image = self._capture(trace.outline, soon=not is_evidence)
         self._final_picture = None if self._before_click else image
         if image:
             self.darkroom.save(image, self.folder / name)
@@ -212,11 +214,11 @@ class Stepper:
             }
         )
 
-    def _capture(self, outline: tuple[Node, ...]) -> Shot | None:
+    def _capture(self, outline: tuple[Node, ...], *, soon: bool = False) -> Shot | None:
         actor = self.performer.actor
         # A screen that has broken says so through the step. Its picture is no second error.
         with suppress(StepError):
-            return shoot(actor.watch, actor.secrets, outline)
+            return shoot(actor.watch, actor.secrets, outline, soon=soon)
         return None
 
     def _save_log(self, name: str) -> str | None:
