@@ -113,11 +113,9 @@ def run_request(
         drivers = stack.enter_context(closing(Drivers()))
         if not spread and (first := portion.first_settings):
             drivers.warm(first)
-        # These take a while, as starting a browser does.
-        from taskwalk.reports.write import warm_up
+        # This takes a while, as starting a browser does.
         from taskwalk.running.opening import opening_event
 
-        warm_up()
         began, info = time.monotonic(), info.model_copy(update={"id": folder.name})
         origin = fit_to_store(origin_of(request, manner))
         start = opening_event(info, origin, portion, project, earlier)
@@ -133,10 +131,16 @@ def run_request(
                 if spread:
                     spread.run(run)
                 else:
-                    run_here(run, drivers, manner.confirm)
+                    run_here(run, drivers, manner.confirm, meanwhile=_prepare_reports)
         finally:
             app.close(at_once=stop.signals > 1)
         return _conclude(run, time.monotonic() - began, keep, is_resumed=bool(earlier)), folder
+
+
+def _prepare_reports() -> None:
+    from taskwalk.reports.write import warm_up
+
+    warm_up()
 
 
 def _conclude(run: Run, seconds: float, keep: int | None, *, is_resumed: bool) -> RunResult:

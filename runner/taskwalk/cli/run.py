@@ -1,5 +1,6 @@
 """The `run` command."""
 
+import gc
 import re
 import sys
 from pathlib import Path
@@ -102,4 +103,5 @@ def run(workspace: Path, output: Path | None, log_level: str, debug: bool, **cho
         console.summarise(result, folder)
     if output:
         write_results(result, output)
+    gc.freeze()  # Python would spend a tenth of a second on collecting it all before it ends.
     sys.exit(result.exit_status)

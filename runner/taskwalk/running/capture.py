@@ -38,6 +38,7 @@ class Shot:
         if data is None:
             return _apology()
         image: Image.Image = Image.open(io.BytesIO(data))
+        image.load()  # Else drawing would first copy it.
         image = image if image.mode == "RGB" else image.convert("RGB")
         draw = ImageDraw.Draw(image)
         for box in self._hidden:

@@ -16,6 +16,8 @@ _MOST_WAITING = 16
 
 class Darkroom:
     def __init__(self) -> None:
+        # Getting fresh memory for a picture takes as long as decoding it, and stops every thread.
+        Image.core.set_blocks_max(max(Image.core.get_blocks_max(), 3))
         self._worker = ThreadPoolExecutor(1, "darkroom")
         self._room = Semaphore(_MOST_WAITING)
         self._problem = ""

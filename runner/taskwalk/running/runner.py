@@ -1,9 +1,10 @@
 """What a run under way consists of, and the way to carry it out in this process."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Thread
 
 from taskwalk.running.app import App
 from taskwalk.running.course import Course
@@ -33,7 +34,10 @@ class Run:
         return f"shard {self.shard}" if self.shard else ""
 
 
-def run_here(run: Run, drivers: Drivers, confirm: Confirm | None) -> None:
+def run_here(
+    run: Run, drivers: Drivers, confirm: Confirm | None, meanwhile: Callable[[], None]
+) -> None:
+    """`meanwhile` is done while the screens close."""
     # These take a while, as starting a browser does.
     from taskwalk.running.bench import Bench
     from taskwalk.running.means import Means
@@ -52,3 +56,4 @@ def run_here(run: Run, drivers: Drivers, confirm: Confirm | None) -> None:
         lifecycle = Lifecycle(run.course, bench)
         for root in run.portion.plan.roots:
             lifecycle.run(root, Scope())
+        Thread(target=meanwhile, name="reports").start()

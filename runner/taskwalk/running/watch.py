@@ -17,6 +17,7 @@ from taskwalk.ui.verdict import Verdict
 _POLL = 0.025
 _SLOW_POLL = 0.1
 _FRESH = 0.04
+_MOMENT = 0.001
 _LONGEST_LINGERING = 3.5
 _AFTER_A_TIMER = 0.1
 _MOST_KEPT = 150
@@ -101,7 +102,8 @@ class Watch:
             return False
         return bool(spinners - _spinners(self.before))
 
-    def look_again(self) -> Snapshot:
+    def look_again(self, by: float = math.inf) -> Snapshot:
+        """`by` is when a quiet window ends."""
         if self.latest:
             now = self.clock.now()
             # A large page is slow to read, and needs some of the processor for itself.
@@ -109,7 +111,9 @@ class Watch:
             if set(self.latest.pending) - {_SPINNER}:
                 self.screen.await_work(_SLOW_POLL)
             else:
-                self.clock.sleep(min(max(_POLL, (now - self._acted_at) / 15), _SLOW_POLL))
+                pause = min(max(_POLL, (now - self._acted_at) / 15), _SLOW_POLL)
+                left = by - self.clock.now()
+                self.clock.sleep(min(pause, max(left, 0) + _MOMENT) if by > now else pause)
         return self.look()
 
     def acted(self, before: Snapshot) -> None:
@@ -152,9 +156,10 @@ class Watch:
         return is_new and not (snapshot.half_loaded or is_saving)
 
     def is_quiet(self, patience: Patience, since: float = 0) -> bool:
-        if self._idle_since is None:
-            return False
-        return self._looked_at - max(self._idle_since, since) >= patience.settle
+        return self._looked_at >= self._quiet_at(patience.settle, since)
+
+    def _quiet_at(self, window: float, since: float) -> float:
+        return math.inf if self._idle_since is None else max(self._idle_since, since) + window
 
     def _lingers(self, since: float, patience: Patience) -> bool:
         """Whether the last look came too early to show what the action's timers and streams did."""
@@ -193,17 +198,16 @@ class Watch:
         deadline = began + patience.timeout
         snapshot = self.look()
         while True:
-            quiet, lingers = self.is_quiet(patience), False
+            quiet, lingers, due = self.is_quiet(patience), False, math.inf
             for claim in claims:
                 claim.consider(look := self._unjudged[-1], quiet)
                 if claim.broken:
                     raise _refusal(claim, snapshot, patience)
-                window = replace(patience, settle=claim.quiet_needed(look, patience.settle))
-                if (
-                    claim.verdict.holds
-                    and not claim.done
-                    and self.is_quiet(window, claim.true_since)
-                ):
+                if claim.done or not claim.verdict.holds:
+                    continue
+                ends = self._quiet_at(claim.quiet_needed(look, patience.settle), claim.true_since)
+                due = min(due, ends)
+                if self._looked_at >= ends:
                     waits = not claim.has_come_true and self._lingers(began, patience)
                     claim.done, lingers = not waits, lingers or waits
                     if waits:
@@ -226,7 +230,7 @@ class Watch:
                 raise _refusal(false or open_claims[0], snapshot, patience)
             if false and quiet and not claims_absence(false.check):
                 unblock(snapshot)
-            snapshot = self.look_again()
+            snapshot = self.look_again(due)
 
     def _was_seen(self, check: Check) -> bool:
         """Whether the task has expected, since the action, the thing that is now to be absent."""

@@ -12,6 +12,7 @@ from playwright.async_api import Browser, BrowserType, Error, Playwright
 from taskwalk.errors import StepError
 from taskwalk.screens.browser.engine import start_engine, take_over
 from taskwalk.screens.browser.locate import launch_options
+from taskwalk.screens.browser.loop import Loop
 from taskwalk.screens.browser.profile import Profile, profile_for, refused_setting
 from taskwalk.screens.browser.screen import BrowserScreen, Kept
 from taskwalk.settings import Settings
@@ -42,14 +43,29 @@ class BrowserDriver:
         self._processes: list[psutil.Process] = []
         self._spare: _Spare | None = None
         self._launching: Future[Browser] | None = None
+        self._warming: Future[None] | None = None
 
     def warm(self) -> None:
+        self._warming = self._loop.leave(self._warm(self._start()))
+
+    async def _warm(self, launching: Future[Browser]) -> None:
+        browser = await asyncio.wrap_future(launching)
+        assert self._playwright
+        profile = profile_for(self._settings, self._playwright.devices, None)
+        opening = asyncio.ensure_future(_blank(self._loop, browser, profile, None))
+        await opening
+        self._spare = _Spare(profile, None, asyncio.Event(), opening)
+
+    def _start(self) -> Future[Browser]:
         self._launching = self._launching or self._loop.leave(self._launch())
+        return self._launching
 
     async def _launched(self) -> Browser:
-        self.warm()
-        assert self._launching
-        return await asyncio.wrap_future(self._launching)
+        browser = await asyncio.wrap_future(self._start())
+        if self._warming:
+            with suppress(Exception):  # `open` tries again, and says what is wrong.
+                await asyncio.wrap_future(self._warming)
+        return browser
 
     def open(self, settings: Settings, kept: object | None, *, more: bool) -> BrowserScreen:
         assert kept is None or isinstance(kept, Kept)
@@ -94,7 +110,7 @@ class BrowserDriver:
         else:
             if screen:
                 screen.close()
-            screen = await self._blank(profile, kept)
+            screen = await _blank(self._loop, self._browser, profile, kept)
         # Only a blank page is opened ahead: the app's own would miss what this task changes.
         if more and not settings.headed:
             wanted = asyncio.Event()
@@ -110,16 +126,7 @@ class BrowserDriver:
         """The task's own first page needs the processors first."""
         with suppress(TimeoutError):
             await asyncio.wait_for(wanted.wait(), _HEAD_START)
-        return await self._blank(profile, kept)
-
-    async def _blank(self, profile: Profile, kept: Kept | None) -> BrowserScreen:
-        assert self._browser
-        try:
-            screen = BrowserScreen(self._loop, await self._browser.new_context(**profile))
-            await screen.start(kept)
-        except Error as error:
-            raise refused_setting(error.message, profile) or error from None
-        return screen
+        return await _blank(self._loop, self._browser, profile, kept)
 
     def close(self) -> None:
         if self._launching:
@@ -143,8 +150,20 @@ class BrowserDriver:
             with suppress(Exception):
                 self._loop.run(self._playwright.stop(), 3)
         _kill(self._processes)
-        self._playwright = self._browser = self._launching = self._spare = None
+        self._playwright = self._browser = self._launching = self._warming = self._spare = None
         self._processes = []
+
+
+async def _blank(
+    loop: Loop, browser: Browser | None, profile: Profile, kept: Kept | None
+) -> BrowserScreen:
+    assert browser
+    try:
+        screen = BrowserScreen(loop, await browser.new_context(**profile))
+        await screen.start(kept)
+    except Error as error:
+        raise refused_setting(error.message, profile) or error from None
+    return screen
 
 
 def _kill(processes: list[psutil.Process]) -> None:

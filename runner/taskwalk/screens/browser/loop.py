@@ -5,6 +5,7 @@ given up, and a signal can interrupt the runner without breaking the connection.
 """
 
 import asyncio
+import sys
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future, wait
@@ -15,6 +16,8 @@ T = TypeVar("T")
 
 class Loop:
     def __init__(self) -> None:
+        # Each message from the browser would wait 5 ms for a thread that imports or thinks.
+        sys.setswitchinterval(min(sys.getswitchinterval(), 0.0005))
         self._loop = asyncio.new_event_loop()
         # A call that was given up may fail later, with nobody left to care.
         self._loop.set_exception_handler(lambda loop, context: None)
