@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from taskwalk.language.names import POINTS_BACK, is_name
 from taskwalk.language.quotes import QUOTED, VARIABLE, Lexed
+from taskwalk.ui.surroundings import parse_surroundings
 from taskwalk.ui.target import CONTAINER_KINDS, LAST, ORDINALS, ROW_KINDS, Kind, Target
 
 _KINDS: dict[Kind, str] = {
@@ -48,6 +49,7 @@ _SHAPES = [
     re.compile(shape, re.IGNORECASE)
     for shape in (
         rf"{_KIND} with (?:the )?(?:test|resource)[ -]?id (?P<test_id>{QUOTED})",
+        rf"{_KIND} with path (?P<path>{QUOTED})",
         rf"{_NAME}(?: {_KIND})?",
         rf"{_KIND} (?:(?P<called>{_CALLED}) )?{_NAME}",
         _KIND,
@@ -59,6 +61,7 @@ _ORDINAL = "|".join([*ORDINALS, "last", r"[1-9]\d?\d?(?:st|nd|rd|th)"])
 _FRONT = re.compile(rf"(?:(?P<article>the|an?) )?(?:(?P<ordinal>{_ORDINAL}) )?", re.IGNORECASE)
 _WITHIN = re.compile(r" (?:in|inside|within|on|under|from|of) ", re.IGNORECASE)
 _BESIDE = re.compile(rf" (?:next to|beside|adjacent to|for(?= {QUOTED})) ", re.IGNORECASE)
+_POINT = re.compile(rf"the point (\d{{1,5}})/(\d{{1,5}})(?: that looks like ({QUOTED}))?", re.I)
 
 _CELL = re.compile(rf"(?:the )?({QUOTED}|.+?) (?:column|cell) (?:of|in|for) (.+)", re.IGNORECASE)
 # Other words for a kind, and what else the sentence must say for them to be one. "Open editor"
@@ -122,8 +125,11 @@ def _with_neighbour(part: str, lexed: Lexed) -> Target | None:
 
 
 def _simple(part: str, lexed: Lexed) -> Target | None:
-    if point := re.fullmatch(r"the point (\d{1,5})/(\d{1,5})", part, re.IGNORECASE):
-        return Target(point=(int(point[1]), int(point[2])))
+    if point := _POINT.fullmatch(part):
+        looks = parse_surroundings(lexed.restore(point[3])) if point[3] else None
+        if point[3] and not looks:
+            return None
+        return Target(point=(int(point[1]), int(point[2])), surroundings=looks)
     part = _in_own_words(part, lexed)
     front = _FRONT.match(part)
     assert front
@@ -179,6 +185,8 @@ def _named(part: str, lexed: Lexed) -> Target | None:
     kind = _kind(said)
     if test_id := found.get("test_id"):
         return Target(kind=kind, test_id=text) if (text := lexed.restore(test_id)) else None
+    if path := found.get("path"):
+        return Target(kind=kind, path=text) if (text := lexed.restore(path)) else None
     if name := found.get("name"):
         return Target(text, kind) if (text := lexed.restore(name)).strip() else None
     if words := found.get("words"):

@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from PIL.Image import Image
+
 from taskwalk.ui import actions as a
 from taskwalk.ui import layout
 from taskwalk.ui.find import Purpose, describe, find, list_some
+from taskwalk.ui.misreading import may_be_there
 from taskwalk.ui.names import Fit, fit, name_of
+from taskwalk.ui.pictured import advice
 from taskwalk.ui.read import read
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, Node, Snapshot
 from taskwalk.ui.states import is_on
+from taskwalk.ui.surroundings import difference
 from taskwalk.ui.target import ROW_KINDS, Target
 from taskwalk.ui.text import contains
 from taskwalk.ui.verdict import Verdict, nearest, not_there
@@ -23,6 +28,8 @@ _ANSWERS = {
 _LISTED = ("", "link", "option", "checkbox", "radio button", "text", "image", *ROW_KINDS)
 
 Among = Callable[[Node], bool]
+Picture = Callable[[], Image | None]
+"""Takes one of the screen as it is now."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,9 @@ class CannotAim(Exception):
     """What has to be done first."""
 
 
-def aim(action: a.ScreenAction, snapshot: Snapshot) -> Aim:
+def aim(action: a.ScreenAction, snapshot: Snapshot, picture: Picture = lambda: None) -> Aim:
     """For the actions that take one move."""
+    _recognise_places(action, picture)
     match action:
         case a.Click(target, gesture):
             if gesture in ("double-click", "right-click") and (cell := _cell(target, snapshot)):
@@ -78,6 +86,18 @@ def aim(action: a.ScreenAction, snapshot: Snapshot) -> Aim:
         case a.SwitchTab():
             return _switch(action, snapshot)
     return Aim(action)
+
+
+def _recognise_places(action: a.ScreenAction, picture: Picture) -> None:
+    """A point means nothing where the screen no longer shows what was at it."""
+    targets = (getattr(action, end, None) for end in ("target", "onto"))
+    guarded = [one for one in targets if one and one.surroundings]
+    image = picture() if guarded else None
+    for target in guarded:
+        changed = "no picture could be taken to compare"
+        if image is None or (changed := difference(target.surroundings, target.point, image)):
+            why = f"{Target(point=target.point)} doesn't look as it did: {changed}"
+            raise CannotAim(Verdict(None, why=why))
 
 
 def at(
@@ -146,12 +166,14 @@ def _missing(target: Target, snapshot: Snapshot, among: Among) -> Verdict:
     if snapshot.dialog:
         said = next(iter(snapshot.dialog.lines), "")
         return Verdict(False, said, f'{target} is behind a dialog that says "{said}"')
+    if unclear := may_be_there(target, snapshot):
+        return unclear
     verdict = not_there(target)
     controls = [node for node in snapshot.nodes if node.role in CONTROLS and among(node)]
     close = nearest(target.words, [name_of(node, snapshot) for node in controls[:500]])
-    if not close or fit(target.words, [close]) is Fit.EXACT:
-        return verdict
-    return replace(verdict, why=f'{verdict.why}. The nearest name is "{close}"')
+    is_other = close and fit(target.words, [close]) is not Fit.EXACT
+    instead = f'. The nearest name is "{close}"' if is_other else ""
+    return replace(verdict, why=verdict.why + instead + advice(snapshot))
 
 
 def _toggle(action: a.Toggle, snapshot: Snapshot) -> Aim:

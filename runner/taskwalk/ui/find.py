@@ -7,6 +7,7 @@ from taskwalk.ui import layout
 from taskwalk.ui.candidates import Purpose, candidates
 from taskwalk.ui.describe import describe, kind_of, list_some
 from taskwalk.ui.fit import Fit
+from taskwalk.ui.paths import follow
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.target import LAST, Target
 
@@ -32,6 +33,9 @@ def find(
         return Found((Node("point", box=Box(*target.point, 0, 0)),), Fit.EXACT)
 
     def search(scope: Node) -> Iterable[tuple[Fit, int, Node]]:
+        if target.path:
+            node = follow(target.path, scope)
+            return [(Fit.EXACT, 0, node)] if node and among(node) else []
         return (one for one in candidates(target, scope, snapshot, purpose) if among(one[2]))
 
     return narrow(target, snapshot, search, in_front=purpose not in ("see", "hold"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from taskwalk.ui import layout
 from taskwalk.ui.candidates import Purpose
@@ -10,9 +11,15 @@ from taskwalk.ui.describe import kind_of
 from taskwalk.ui.find import find
 from taskwalk.ui.fit import Fit
 from taskwalk.ui.names import name_of
+from taskwalk.ui.paths import path_to
+from taskwalk.ui.pictured import is_pictured, phrases_in, unsure_words
 from taskwalk.ui.read import read
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, Node, Snapshot
+from taskwalk.ui.surroundings import surroundings_of
 from taskwalk.ui.target import CONTAINER_KINDS, ROW_KINDS, Target
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _LONGEST_NAME = 80
 _LARGEST_ICON = 64
@@ -21,6 +28,23 @@ _MADE_UP = re.compile(r"\d|^[:«_]")
 
 IsKnown = Callable[[str], bool]
 """Whether the task itself has these words. They name a row better than its other words do."""
+
+
+def target_at(
+    point: tuple[int, int],
+    snapshot: Snapshot,
+    picture: "Image | None" = None,
+    purpose: Purpose = "press",
+    is_known: IsKnown = lambda words: False,
+) -> Target:
+    """The control there, else the text, else the point, guarded by its look in the picture.
+
+    Secrets must have been painted over in the picture. Words are given as they are on the screen.
+    """
+    node = smallest_at(*point, snapshot)
+    if node and (target := target_for(node, snapshot, purpose, is_known)):
+        return target
+    return Target(point=point, surroundings=surroundings_of(point, picture) if picture else None)
 
 
 def smallest_at(x: float, y: float, snapshot: Snapshot) -> Node | None:
@@ -34,6 +58,9 @@ def smallest_at(x: float, y: float, snapshot: Snapshot) -> Node | None:
     controls = [node for node in here if node.role in CONTROLS or "clickable" in node.states]
     # On a canvas or a slider, it is the point that matters.
     controls = [node for node in controls if not _is_surface(node)]
+    if canvas := next((node for node in here if node.looks_like == "canvas"), None):
+        holders = snapshot.around(canvas)
+        controls = [node for node in controls if node.role in CONTROLS or node not in holders]
     fitting = controls or [node for node in here if node.role == "text"]
     return min(fitting, key=lambda n: n.box.width * n.box.height if n.box else 0, default=None)
 
@@ -46,7 +73,9 @@ def _is_surface(node: Node) -> bool:
 def target_for(
     node: Node, snapshot: Snapshot, purpose: Purpose, is_known: IsKnown = lambda words: False
 ) -> Target | None:
-    """By name, then by container, then by test id; by position last."""
+    """By name, then by container, then by test id; by position, and by path, last."""
+    if is_pictured(node):
+        return _pictured(node, snapshot, purpose)
 
     def found_by(target: Target) -> tuple[Node, ...]:
         is_value = purpose == "see" and not target.kind and node.role not in CONTROLS | {"text"}
@@ -76,12 +105,36 @@ def target_for(
     ):
         if found_by(target) == (node,):
             return target
-    for target in (*placed, *named, *nameless):
+    # The rows of a phone's list share their ids.
+    ids = by_id[:1] if node.test_id else []
+    for target in (replace(one, within=place) for place in places for one in ids):
+        if found_by(target) == (node,):
+            return target
+    for target in (*placed, *named, *ids, *nameless):
         if node in (nodes := found_by(target)):
             numbered = replace(target, ordinal=nodes.index(node) + 1)
             if found_by(numbered) == (node,):
                 return numbered
-    return None
+    is_wordless = node.role != "text" and not node.caption and not _is_surface(node)
+    paths = _paths(node, snapshot) if is_wordless else ()
+    return next((target for target in paths if found_by(target) == (node,)), None)
+
+
+def _paths(node: Node, snapshot: Snapshot) -> Iterator[Target]:
+    """The shorter the way, the less there is to change on it."""
+    for outer in snapshot.ancestors(node):
+        if outer.test_id or outer is snapshot.root:
+            within = Target(test_id=outer.test_id) if outer.test_id else None
+            yield Target(path=path_to(node, outer, snapshot), within=within)
+
+
+def _pictured(node: Node, snapshot: Snapshot, purpose: Purpose) -> Target | None:
+    """Never by position, since OCR may miss one of several, nor by words that it is unsure of."""
+    if any(map(unsure_words, phrases_in(node, snapshot))) or len(node.caption) > _LONGEST_NAME:
+        return None
+    target = Target(node.caption)
+    found = find(target, snapshot, purpose)
+    return target if found.nodes == (node,) and found.fit < Fit.PARTIAL else None
 
 
 def _kind(node: Node, snapshot: Snapshot) -> Target:

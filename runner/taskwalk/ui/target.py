@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from taskwalk.ui.surroundings import Surroundings
+
 Kind = Literal[
     "",
     "button",
@@ -71,6 +73,10 @@ class Target:
     test_id: str = ""
     point: tuple[int, int] | None = None
     """For where there is no control, in the pixels of a screenshot."""
+    surroundings: Surroundings | None = None
+    """What the point's place must look like."""
+    path: str = ""
+    """The way to it through the tree, for a control that nothing else tells from others."""
     is_area: bool = False
     """A field with no name, of which it is known that it takes several lines."""
     quoted: bool = field(default=True, compare=False)
@@ -86,15 +92,18 @@ class Target:
     def __str__(self) -> str:
         """The canonical wording, which the grammar reads back as this target."""
         if self.point:
-            return f"the point {self.point[0]}/{self.point[1]}"
+            looks = f' that looks like "{self.surroundings}"' if self.surroundings else ""
+            return f"the point {self.point[0]}/{self.point[1]}{looks}"
         parts = [_ordinal(self.ordinal)] if self.ordinal else []
         if self.words:
             parts.append(quote(self.words))
-        if self.kind or self.test_id:
+        if self.kind or self.test_id or self.path:
             parts.append("text area" if self.is_area and not self.words else self.kind or "control")
         if self.test_id:
             parts.append(f"with test id {quote(self.test_id)}")
-        if self.ordinal or self.kind or self.test_id:
+        if self.path:
+            parts.append(f"with path {quote(self.path)}")
+        if self.ordinal or self.kind or self.test_id or self.path:
             parts.insert(0, "the")
         if self.beside:
             parts.append(f"next to {self.beside}")
