@@ -10,9 +10,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
-from real_apps import catalog
 from real_apps.install import made_once, run
 
+from real_apps import catalog
 from taskwalk.screens.browser.driver import BrowserDriver
 from taskwalk.settings import Settings
 from taskwalk.ui.actions import Click, Open, Type

@@ -36,7 +36,9 @@ class View:
 
     text: str
     image: Image.Image | None = None
-    """Already scaled to at most 1,280 by 800, and the same size throughout a conversation."""
+    """Already scaled to at most 1,568 by 800, and the same size throughout a conversation."""
+    earlier: Sequence[Image.Image] = ()
+    """Sent before `image`, in order. No point refers to them."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,10 @@ log = logging.getLogger(__name__)
 
 FILE = "helpers/get_tools.py"
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
-_AGENTS_OWN = ("act", "done", "cannot", "state_checks", "not_met", "answer", "computer")
+_AGENTS_OWN = (
+    "act", "done", "cannot", "state_checks", "not_met", "answer", "computer", "list_controls",
+    "ask_person",
+)  # fmt: skip
 
 
 class ProjectTools:

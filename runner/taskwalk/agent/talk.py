@@ -1,19 +1,27 @@
 """Holds conversations with a model for one task: their limits, their cost, what is sent."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from taskwalk.agent import view
+from PIL import Image
+
+from taskwalk.agent import apps, view
+from taskwalk.agent.album import Album
 from taskwalk.agent.body import Body
-from taskwalk.agent.conversation import Brief, Call, Conversation, Result, ToolSpec, View
+from taskwalk.agent.conversation import ACT, Brief, Call, Conversation, Result, ToolSpec, View
+from taskwalk.agent.filters.lens import LIST, LIST_SCHEMA, Lens, is_filtering
 from taskwalk.agent.models import Models
 from taskwalk.agent.prompts import Prompts
+from taskwalk.agent.transcript import Transcript
 from taskwalk.errors import StepError
 from taskwalk.results.model import Usage
 from taskwalk.settings import Settings
 
 _MOST_NUDGES = 2
+_SEES_APPS = ("acting", "judging")
 
 Schema = Mapping[str, Any]
 
@@ -30,6 +38,11 @@ def own_tools(prompts: Prompts, schemas: Mapping[str, Schema]) -> list[ToolSpec]
     return [ToolSpec(name, text, schemas[name]) for name, text in described]
 
 
+def with_listing(schemas: Mapping[str, Schema], settings: Settings) -> Mapping[str, Schema]:
+    """Offered on small screens too, so that the tools stay the same from step to step."""
+    return {**schemas, LIST: LIST_SCHEMA} if is_filtering(settings) else schemas
+
+
 @dataclass
 class Agent:
     models: Models
@@ -42,17 +55,45 @@ class Agent:
     step_usage: Usage = field(default_factory=Usage)
     accounts: list[str] = field(default_factory=list)
     """The model's own words in this step."""
+    folder: Path | None = None
+    """The task's own, where its conversations are saved."""
+    warn: Callable[[str], None] = logging.getLogger(__name__).warning
+    album: Album = field(default_factory=Album)
+
+    def __post_init__(self) -> None:
+        self.prompts = self.prompts.under(self.settings)
 
     def new_step(self) -> None:
         self.step_usage, self.accounts = Usage(), []
+        settings = self.settings
+        is_wanted = settings.kept_screenshots or settings.previous_screenshot != "off"
+        if is_wanted and settings.engine != "literal" and self.models.sees_images(settings):
+            self.album.new_step(self.body, settings.kept_screenshots)
 
     def talk(
-        self, role: str, schemas: Mapping[str, Schema], closing: str, more: Sequence[ToolSpec] = ()
+        self,
+        role: str,
+        schemas: Mapping[str, Schema],
+        closing: str,
+        more: Sequence[ToolSpec] = (),
+        *,
+        about: str = "",
     ) -> "Talk":
-        system = self.body.veil(self.prompts.system(role, self.settings.platform, self.rules))
-        tools = [*own_tools(self.prompts, schemas), *more]
+        """Controls are filtered only `about` a sentence. No call that judges may give one."""
+        lens = Lens(self.settings, self.prompts.project, self.body, self.warn, about)
+        schemas = with_listing(schemas, self.settings) if about else schemas
+        known = self.prompts.apps if role in _SEES_APPS else ()
+        in_front = apps.in_front(known, self.body.look().address) if known else []
+        offered = apps.offered(more, known, in_front)
+        system = self.body.veil(self.prompts.system(role, self.rules, in_front))
+        tools = [*own_tools(self.prompts, schemas), *offered]
         brief = Brief(system, tools, closing, self.prompts.fragments)
-        return Talk(self, self.models.begin(self.settings, brief, self._spent), schemas)
+        conversation = self.models.begin(self.settings, brief, self._spent)
+        if self.settings.save_conversation and self.folder:
+            conversation = Transcript(conversation, self.folder, role, brief, self.body.veil)
+        untold = [app for app in known if app not in in_front]
+        withheld = {tool.name for tool in more if tool not in offered}
+        return Talk(self, conversation, schemas, lens, untold, withheld)
 
     def note(self, account: object) -> None:
         if isinstance(account, str) and account.strip():
@@ -65,9 +106,20 @@ class Agent:
 
 class Talk:
     def __init__(
-        self, agent: Agent, conversation: Conversation, schemas: Mapping[str, Schema]
+        self,
+        agent: Agent,
+        conversation: Conversation,
+        schemas: Mapping[str, Schema],
+        lens: Lens,
+        untold: Sequence[apps.App],
+        withheld: Collection[str],
     ) -> None:
+        """`untold` are the apps that were not in front, and `withheld` their tools."""
         self._agent, self._conversation, self._schemas = agent, conversation, schemas
+        self._lens, self._untold, self._withheld = lens, list(untold), withheld
+        self._shown: Image.Image | None = None
+        self._answered: list[Result] = []
+        """What was answered here, of a reply whose other calls were handed on."""
         self.numbers = view.Numbers()
         self.scale = 1.0
         """Of the last screenshot that the model was shown."""
@@ -80,6 +132,7 @@ class Talk:
         def data(text: str) -> str:
             return view.as_data(body.veil(text))
 
+        listing = self._lens.listing(snapshot, self.numbers, picture)
         text = agent.prompts.message(
             "screen",
             address=data(snapshot.address),
@@ -87,17 +140,42 @@ class Talk:
             tabs=[data(tab.title) for tab in snapshot.tabs] if len(snapshot.tabs) > 1 else [],
             downloads=list(map(data, snapshot.downloads)),
             fleeting=list(map(data, body.fleeting())),
-            outline=view.outline(snapshot, self.numbers, body.veil),
+            outline=listing.text,
         )
-        if picture:
-            self.scale = view.scale_of(picture)
-            picture = (
-                view.marked(picture, snapshot, self.numbers) if with_marks else view.scaled(picture)
-            )
-        return View(f"{opening}\n\n{text}".strip(), picture)
+        arrived = apps.in_front(self._untold, snapshot.address)
+        self._untold = [app for app in self._untold if app not in arrived]
+        parts = [opening, *(app.text for app in arrived), text]
+        if listing.left_out:
+            parts.append(agent.prompts.message("filtered", listing=listing))
+        said = View("\n\n".join(filter(None, parts)))
+        if not picture:
+            return said
+        self.scale, plain = view.scale_of(picture), view.scaled(picture)
+        colours = agent.settings.mark_colors
+        image = view.marked(picture, snapshot, self.numbers, colours) if with_marks else plain
+        before, self._shown = self._shown, plain
+        return agent.album.added_to(
+            replace(said, image=image), before, agent.settings, agent.prompts, acts=with_marks
+        )
 
     def ask(self, said: View, results: Sequence[Result] = ()) -> tuple[Call, ...]:
         """The model's next calls. One whose arguments are wrong comes with its `problem`."""
+        while True:
+            calls = self._ask(said, [*self._answered, *results])
+            self._answered = []
+            if self._lens.is_too_little_for(calls):
+                again = self._agent.prompts.message("unfiltered")
+                results = [Result(call, again, is_error=True) for call in calls]
+            elif any(call.name == LIST and LIST in self._schemas for call in calls):
+                results = [self._lens.answer(call) for call in calls if call.name == LIST]
+                if others := tuple(call for call in calls if call.name != LIST):
+                    self._answered = results
+                    return others
+            else:
+                return calls
+            said = self.screen()
+
+    def _ask(self, said: View, results: Sequence[Result]) -> tuple[Call, ...]:
         agent, veil = self._agent, self._agent.body.veil
         for _ in range(_MOST_NUDGES + 1):
             self._count_turn()
@@ -113,6 +191,8 @@ class Talk:
         raise StepError(f"The model {how}.")
 
     def _validated(self, call: Call) -> Call:
+        if call.name in self._withheld:
+            return replace(call, problem="That tool belongs to another app.")
         if call.problem or call.name not in self._schemas:
             return call
         # Many models write null for what they leave out.
@@ -122,7 +202,14 @@ class Talk:
         validator = Draft202012Validator(self._schemas[call.name])
         error = next(validator.iter_errors(arguments), None)
         problem = f"{error.json_path}: {error.message}" if error else ""
+        if not problem and call.name == ACT and self._points_at_the_past(arguments["actions"]):
+            problem = "That point is in the earlier screenshot. The screen as it is now is at left."
         return replace(call, arguments=arguments, problem=problem)
+
+    def _points_at_the_past(self, moves: Sequence[Mapping[str, Any]]) -> bool:
+        if self._agent.settings.previous_screenshot != "beside" or self._shown is None:
+            return False
+        return any(move.get(x, 0) >= self._shown.width for move in moves for x in ("x", "to_x"))
 
     def _count_turn(self) -> None:
         agent, settings = self._agent, self._agent.settings

@@ -1,10 +1,11 @@
 """Shows a screen to a model: an outline with numbered controls, and a marked screenshot."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from taskwalk.settings.prompting import CONTROL_TYPES
 from taskwalk.ui import layout
 from taskwalk.ui.find import kind_of
 from taskwalk.ui.names import name_of
@@ -68,11 +69,29 @@ def _identity(node: Node, snapshot: Snapshot) -> tuple[str, ...]:
     return node.ref, node.role, node.name, *[one for one in row.lines if one not in buttons][:2]
 
 
-def outline(snapshot: Snapshot, numbers: Numbers, veil: Callable[[str], str]) -> str:
+def is_control(node: Node) -> bool:
+    """Whether the outline gives it as one piece, with nothing inside it."""
+    if node.role in CONTROLS - layout.LISTS or node.input_type == "file":
+        return True
+    if "clickable" not in node.states or node.role in layout.ENTRIES or len(node.lines) > 1:
+        return False
+    return not any(one.role in CONTROLS for one in node.walk())
+
+
+def type_of(node: Node) -> str:
+    """As `control_types` and `mark_colors` name it."""
+    kind = "field" if node.input_type == "file" else kind_of(node)
+    return kind if kind in CONTROL_TYPES else "other"
+
+
+def outline(
+    snapshot: Snapshot, numbers: Numbers, veil: Callable[[str], str], types: Collection[str] = ()
+) -> str:
+    """With `types`, any other control is only its text."""
     text = ""
     # A long page loses first the rows that are out of view, then its end.
     for most in (1000, 30, 8):
-        pieces = "".join(_Outline(snapshot, numbers, veil, most).pieces(snapshot.root))
+        pieces = "".join(Outline(snapshot, numbers, veil, most, types).pieces(snapshot.root))
         lines = (" ".join(line.split()).strip("| ") for line in pieces.split("\n"))
         text = "\n".join(_indented(filter(None, lines)))
         if len(text) <= _LONGEST_OUTLINE:
@@ -89,18 +108,25 @@ def _indented(lines: Iterator[str]) -> Iterator[str]:
         depth += line == "\x01"
 
 
-class _Outline:
+class Outline:
     def __init__(
-        self, snapshot: Snapshot, numbers: Numbers, veil: Callable[[str], str], most: int
+        self,
+        snapshot: Snapshot,
+        numbers: Numbers,
+        veil: Callable[[str], str],
+        most: int = 0,
+        types: Collection[str] = (),
     ) -> None:
         self._snapshot, self._numbers, self._veil, self._most = snapshot, numbers, veil, most
+        self._types = types
 
     def pieces(self, node: Node, in_line: bool = False) -> Iterator[str]:
         kind, gap = kind_of(node), " " if in_line else "\n"
         if node.role == "text":
             yield self._text(node.text).replace("\n", gap)
-        elif node.role in CONTROLS - layout.LISTS or self._is_small_clickable(node):
-            yield f" {self._control(node)} "
+        elif is_control(node):
+            is_offered = not self._types or type_of(node) in self._types
+            yield f" {self.control(node) if is_offered else self._text(node.caption)} "
         elif kind in _GROUPS or (kind == "section" and node.name) or node.role in layout.LISTS:
             title = f"{self._number(node)} {kind or node.role}{self._facts(node, node.name)}"
             yield f"\n{title}\n\x01\n"
@@ -137,18 +163,13 @@ class _Outline:
                 left_out = 0
             yield from self.pieces(child, in_line)
 
-    def _is_small_clickable(self, node: Node) -> bool:
-        is_plain = node.role not in layout.ENTRIES and len(node.lines) <= 1
-        inner = any(one.role in CONTROLS for one in node.walk())
-        return node.input_type == "file" or ("clickable" in node.states and is_plain and not inner)
-
-    def _control(self, node: Node) -> str:
+    def control(self, node: Node) -> str:
         kind = "file field" if node.input_type == "file" else kind_of(node) or "clickable"
         name = name_of(node, self._snapshot)
         text = f"{self._number(node)} {kind}{self._facts(node, name)}"
         if node.role in FIELDS - TOGGLES and name and not (node.name or node.placeholder):
             text += "".join(f" #{self._text(hint)}" for hint in node.hints[:1])
-        if node.role not in FIELDS and node.caption not in ("", name):
+        if node.role not in FIELDS and node.caption.strip("\u200b ") not in ("", name):
             text += f' showing "{self._text(node.caption)}"'
         if "native" in node.states:
             options = [self._text(option.name) for option in node.children[:_MOST_OPTIONS]]
@@ -195,21 +216,24 @@ def scaled(image: Image.Image) -> Image.Image:
     return image.resize(size, Image.Resampling.LANCZOS)
 
 
-def marked(image: Image.Image, snapshot: Snapshot, numbers: Numbers) -> Image.Image:
+def marked(
+    image: Image.Image, snapshot: Snapshot, numbers: Numbers, colours: Mapping[str, str]
+) -> Image.Image:
     scale, image = scale_of(image), scaled(image)
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(11)
     for node in snapshot.nodes:
-        is_control = node.role in CONTROLS or "clickable" in node.states
-        if not (is_control and node.box) or "offscreen" in node.states:
+        reacts = node.role in CONTROLS or "clickable" in node.states
+        if not (reacts and node.box) or "offscreen" in node.states:
             continue
         number = numbers.known(node, snapshot)
         if number is None or layout.is_covered(node, snapshot):
             continue
-        colour = _COLOURS.get(kind_of(node), "#d9480f")
+        colour = colours.get(kind := type_of(node)) or _COLOURS.get(kind, "#d9480f")
+        ink = "black" if sum(ImageColor.getrgb(colour)[:3]) > 450 else "white"
         x, y = node.box.x * scale, node.box.y * scale
         draw.rectangle((x, y, node.box.right * scale, node.box.bottom * scale), outline=colour)
         width = font.getlength(str(number)) + 3
         left, top = (x - width if x >= width else node.box.right * scale), y
         draw.rectangle((left, top, left + width, top + 12), fill=colour)
-        draw.text((left + 2, top - 1), str(number), fill="white", font=font)
+        draw.text((left + 2, top - 1), str(number), fill=ink, font=font)
     return image

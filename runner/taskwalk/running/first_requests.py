@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from taskwalk.agent import acting, judging
+from taskwalk.agent import acting, apps, judging
 from taskwalk.agent.body import Earlier, Job
 from taskwalk.agent.prompts import Prompts
-from taskwalk.agent.talk import own_tools
+from taskwalk.agent.talk import own_tools, with_listing
 from taskwalk.agent.toolbox import Desk, ProjectTools, Toolbox
 from taskwalk.language.understand import Line
 from taskwalk.plan.model import Task
@@ -19,7 +19,10 @@ def first_request(
     task: Task, number: int, line: Line, project: Path, secrets: Secrets
 ) -> dict[str, str]:
     """The screen, and what earlier steps did, follow the message when the step runs."""
-    values, prompts = Values(task, secrets, {}, {}), Prompts(project)
+    settings = task.settings
+    values, prompts = Values(task, secrets, {}, {}), Prompts(project).under(settings)
+    start = settings.url if settings.platform == "browser" else settings.app
+    in_front = apps.in_front(prompts.apps, values.plain(start or ""))
     earlier = [
         Earlier(text) for text in (*task.preconditions, *map(step_text, task.steps[: number - 1]))
     ]
@@ -30,11 +33,12 @@ def first_request(
         role, message, tools = "judging", "judge", own_tools(prompts, judging.SCHEMAS)
     else:
         idle = Desk(task.file.parent, project, lambda: None, str, print, print)
-        more = Toolbox(ProjectTools(project), idle).specs()
-        role, message, tools = "acting", "act", [*own_tools(prompts, acting.SCHEMAS), *more]
+        more = apps.offered(Toolbox(ProjectTools(project), idle).specs(), prompts.apps, in_front)
+        own = own_tools(prompts, with_listing(acting.SCHEMAS, settings))
+        role, message, tools = "acting", "act", [*own, *more]
     listed = (f"{tool.name}: {tool.description} {json.dumps(tool.schema)}" for tool in tools)
     return {
-        "system": values.veil(prompts.system(role, task.settings.platform, task.rules)),
+        "system": values.veil(prompts.system(role, task.rules, in_front)),
         "tools": "\n".join(listed),
         "message": values.veil(prompts.message(message, task=facts, job=job)),
     }

@@ -72,7 +72,8 @@ class _Messages:
         screenshot = view.image if self._line.account.sees_images() else None
         if screenshot and not self._history and computer.is_wanted(self._line, self._brief):
             self._display = screenshot.size
-        turn = self._turn(view.text, screenshot, results)
+        images = [*view.earlier, *filter(None, [view.image])]
+        turn = self._turn(view.text, images if self._line.account.sees_images() else [], results)
         messages = [*self._history, {"role": "user", "content": turn}]
         blocks, stop = self._complete(messages)
         text = "".join(as_text(block.get("text")) for block in blocks)
@@ -146,7 +147,7 @@ class _Messages:
             return attempt.read(response.iter_bytes())
 
     def _turn(
-        self, text: str, screenshot: Image.Image | None, results: Sequence[Result]
+        self, text: str, images: Sequence[Image.Image], results: Sequence[Result]
     ) -> list[Json]:
         answers: list[Json] = []
         rest = [_text(text)]
@@ -167,8 +168,7 @@ class _Messages:
                     **self._computer_calls.get(result.call.id, {}),
                 }
             )
-        if screenshot:
-            home.append(_image(screenshot))
+        home += map(_image, images)
         return answers + rest
 
     def _call(self, block: Json) -> Call:

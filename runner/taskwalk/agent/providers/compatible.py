@@ -47,7 +47,7 @@ class _Chat:
     def send(self, view: View, results: Sequence[Result] = ()) -> Reply:
         # A tool message holds only text, so a tool's images go with the screenshot.
         images = [image for result in results for image in result.images]
-        images += [view.image] if view.image else []
+        images += [*view.earlier, *filter(None, [view.image])]
         images = images if self._line.account.sees_images() else []
         messages = [
             *self._history,

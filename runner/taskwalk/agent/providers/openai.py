@@ -49,7 +49,9 @@ class _Responses:
         told = [result_text(r) for r in results if r.call.id in self._computer_calls]
         text = "\n\n".join([*told, view.text])
         earlier = [*self._history, *map(self._output, results)]
-        turn = {"role": "user", "content": _parts(text, [] if told else [screenshot])}
+        images = [*view.earlier, None if told else screenshot]
+        sees = self._line.account.sees_images()
+        turn = {"role": "user", "content": _parts(text, images if sees else [])}
         data = self._line.call({**self._fixed(), "input": [*earlier, turn]}, self._post, _count)
         reply, items = self._read(data)
         # Later turns have a newer screenshot, and go without this one.

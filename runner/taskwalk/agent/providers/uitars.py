@@ -49,6 +49,7 @@ class _Tars:
     def send(self, view: View, results: Sequence[Result] = ()) -> Reply:
         # The screenshot comes last, since points are taken to be in the last image.
         images = [image for result in results for image in result.images]
+        images += view.earlier
         if view.image:
             size = view.image.size
             sent = _in_patches(size) if self._quirks.boxes_in_pixels else size

@@ -1,0 +1,69 @@
+"""Scores controls by the words that they share with a step."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from taskwalk.agent.filters.controls import Control
+from taskwalk.agent.view import type_of
+from taskwalk.ui.text import plain
+
+# Scripts that put no spaces between words: Thai, kana, Han and Hangul.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
+_FILLER = re.compile("a|an|the|of|to|in|on|at|for|from|with|and|or|by|as|is|are|its?|this|that")
+_SHORTEST_PREFIX = 4
+
+
+@lru_cache(maxsize=8192)
+def words_of(text: str) -> frozenset[str]:
+    found: set[str] = set()
+    for word in _WORD.findall(plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))):
+        if re.match(f"[{_UNSPACED}]", word):
+            found |= {word[n : n + 2] for n in range(max(1, len(word) - 1))}
+        elif not _FILLER.fullmatch(word):
+            found.add(_ENDING.sub("", word))
+    return frozenset(found)
+
+
+def scores(step: str, controls: Sequence[Control]) -> list[float]:
+    """A word counts for more the rarer it is on this screen, and the nearer to the name."""
+    wanted = words_of(step)
+    names = [words_of(one.name) for one in controls]
+    places = [
+        (
+            (name, 1.0),
+            (words_of(one.details), 0.6),
+            (words_of(one.around), 0.6),
+            (words_of(f"{one.title} {type_of(one.node)}"), 0.3),
+        )
+        for one, name in zip(controls, names, strict=True)
+    ]
+    known = {word for own in places for words, _ in own for word in words}
+    likes = {word: {k: fit for k in known if (fit := _likeness(word, k))} for word in wanted}
+    fits = [
+        {
+            word: fit
+            for word, like in likes.items()
+            if (fit := max(w * max(map(like.get, like.keys() & ws), default=0) for ws, w in own))
+        }
+        for own in places
+    ]
+    counts = Counter(word for own in fits for word, fit in own.items() if fit > 0.3)
+    rarity = {word: math.log(1 + len(controls) / (counts[word] + 1)) for word in wanted}
+    matched = {k for like in likes.values() for k in like}
+    return [
+        sum(fit * rarity[word] for word, fit in own.items())
+        * (1 + len(name & matched) / max(1, len(name)))
+        for own, name in zip(fits, names, strict=True)
+    ]
+
+
+def _likeness(word: str, other: str) -> float:
+    if word == other:
+        return 1
+    short, long = sorted((word, other), key=len)
+    return 0.7 if len(short) >= _SHORTEST_PREFIX and short.isalpha() and short in long else 0
