@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-
-from jinja2 import DictLoader, StrictUndefined, TemplateError
-from jinja2.sandbox import SandboxedEnvironment
+from typing import TYPE_CHECKING
 
 from taskwalk.agent.apps import App, apps_in
 from taskwalk.agent.body import Earlier, TaskFacts
 from taskwalk.bundled import bundled_folder
 from taskwalk.errors import StepError
 from taskwalk.settings import Settings
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _LITE = "lite/"
 
@@ -55,6 +56,8 @@ class Prompts:
         return "\n\n".join(filter(None, texts))
 
     def message(self, name: str, **facts: object) -> str:
+        from jinja2 import TemplateError
+
         # Whoever reviews a step is told everything.
         if name in ("act", "judge") and isinstance(task := facts.get("task"), TaskFacts):
             facts["task"] = _recalled(task, self._settings.step_history)
@@ -95,7 +98,10 @@ class _Set:
         return found | {name.removeprefix(_LITE): found[name] for name in lite}
 
     @cached_property
-    def templates(self) -> SandboxedEnvironment:
+    def templates(self) -> "Environment":
+        from jinja2 import DictLoader, StrictUndefined
+        from jinja2.sandbox import SandboxedEnvironment
+
         loader = DictLoader({name: f"{text}\n" for name, text in self.fragments.items()})
         return SandboxedEnvironment(
             loader=loader, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True

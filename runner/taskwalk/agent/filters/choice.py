@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 Model = TypeVar("Model", Meaning, Icons)
 Scores = Mapping[Control, float]
 
+_KINDS = {"semantic_model": Meaning, "icon_model": Icons}
 _MOST_ENCODED = 600
 
 
@@ -39,7 +40,7 @@ class Chooser:
         """The best first. Empty where no filter has anything to go by."""
         filters, top = self._settings.control_filter, self._settings.filter_top
         by_words = dict(zip(controls, words.scores(step, controls), strict=True))
-        opinions = [by_words] if "text" in filters else []
+        opinions: list[Scores] = [by_words] if "text" in filters else []
         if "semantic" in filters:
             likely = sorted(controls, key=lambda one: -by_words[one])[:_MOST_ENCODED]
             opinions.append(
@@ -65,7 +66,7 @@ class Chooser:
 
     def _ask(self, name: str, kind: type[Model], question: Callable[[Model], Scores]) -> Scores:
         setting = f"{name}_model"
-        model = _loaded(kind, setting, getattr(self._settings, setting), self._project)
+        model = _loaded(setting, getattr(self._settings, setting), self._project)
         if isinstance(model, kind):
             try:
                 return question(model)
@@ -76,11 +77,11 @@ class Chooser:
 
 
 @cache
-def _loaded(kind: Callable[[Source], object], setting: str, name: str, project: Path) -> object:
+def _loaded(setting: str, name: str, project: Path) -> object:
     """The model, or why there is none. Neither is tried for twice in a process."""
     try:
         require_libraries()
-        return kind(Source(setting, name, project))
+        return _KINDS[setting](Source(setting, name, project))
     except Unavailable as why:
         return str(why)
     except Exception as error:

@@ -9,9 +9,6 @@ from PIL import Image
 from taskwalk.agent import view
 from taskwalk.agent.body import Body
 from taskwalk.agent.conversation import ACT, Call, Result
-from taskwalk.agent.filters.choice import Chooser
-from taskwalk.agent.filters.controls import Control, controls_of
-from taskwalk.agent.filters.excerpt import excerpt
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import Snapshot
 
@@ -41,7 +38,7 @@ class Lens:
         about: str,
     ) -> None:
         self._settings, self._body, self._about = settings, body, about
-        self._chooser = Chooser(settings, project, warn)
+        self._project, self._warn = project, warn
         self._is_open = not (about and is_filtering(settings))
         self._sought = ""
         """What the model has asked to be shown next."""
@@ -86,6 +83,10 @@ class Lens:
     def _filtered(
         self, snapshot: Snapshot, numbers: view.Numbers, picture: Image.Image | None, sought: str
     ) -> Listing:
+        from taskwalk.agent.filters.choice import Chooser
+        from taskwalk.agent.filters.controls import Control, controls_of
+        from taskwalk.agent.filters.excerpt import excerpt
+
         settings, veil = self._settings, self._body.veil
         types = () if sought else settings.control_types
         every = controls_of(snapshot)
@@ -96,7 +97,9 @@ class Lens:
             if "icon" in settings.control_filter:
                 picture = picture or self._body.picture()
             step = self._body.plain(sought or self._steps())
-            chosen = self._chooser.best(step, offered, snapshot, picture)
+            chosen = Chooser(settings, self._project, self._warn).best(
+                step, offered, snapshot, picture
+            )
         refs, self._refs = self._refs, {one.node.ref for one in every}
         if not chosen:
             text = view.outline(snapshot, numbers, veil, types)

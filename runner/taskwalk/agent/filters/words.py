@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from taskwalk.agent.filters.controls import Control
@@ -44,14 +44,7 @@ def scores(step: str, controls: Sequence[Control]) -> list[float]:
     ]
     known = {word for own in places for words, _ in own for word in words}
     likes = {word: {k: fit for k in known if (fit := _likeness(word, k))} for word in wanted}
-    fits = [
-        {
-            word: fit
-            for word, like in likes.items()
-            if (fit := max(w * max(map(like.get, like.keys() & ws), default=0) for ws, w in own))
-        }
-        for own in places
-    ]
+    fits = [{word: fit for word in wanted if (fit := _fit(likes[word], own))} for own in places]
     counts = Counter(word for own in fits for word, fit in own.items() if fit > 0.3)
     rarity = {word: math.log(1 + len(controls) / (counts[word] + 1)) for word in wanted}
     matched = {k for like in likes.values() for k in like}
@@ -60,6 +53,11 @@ def scores(step: str, controls: Sequence[Control]) -> list[float]:
         * (1 + len(name & matched) / max(1, len(name)))
         for own, name in zip(fits, names, strict=True)
     ]
+
+
+def _fit(likes: Mapping[str, float], places: Sequence[tuple[frozenset[str], float]]) -> float:
+    found = (weight * likes[word] for words, weight in places for word in likes.keys() & words)
+    return max(found, default=0)
 
 
 def _likeness(word: str, other: str) -> float:
