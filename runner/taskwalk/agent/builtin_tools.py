@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,16 @@ _MOST_NAMES = 200
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 
+@dataclass(frozen=True)
+class Desktop:
+    """What the tools may reach of a desktop. The default serves for listing the tools."""
+
+    windows: Callable[[], Sequence[str]] = tuple
+    processes: Callable[[], Sequence[str]] = tuple
+    focus: Callable[[str], object] = str
+    """Takes a window's title, and goes through the guards as any action does."""
+
+
 @dataclass
 class Desk:
     """What the built-in tools may reach of one task."""
@@ -35,10 +45,12 @@ class Desk:
     """Takes a finding's name and value."""
     files: list[Path] = field(default_factory=list)
     """What the tools wrote, each once, under `out_folder`."""
+    desktop: Desktop | None = None
 
 
 def builtin_tools(desk: Desk) -> dict[str, Tool]:
-    return {name: _Builtin(desk, name, *row) for name, row in _TOOLS.items()}
+    rows = _TOOLS | (_DESKTOP_TOOLS if desk.desktop else {})
+    return {name: _Builtin(desk, name, *row) for name, row in rows.items()}
 
 
 class _Builtin(Tool):
@@ -54,7 +66,7 @@ class _Builtin(Tool):
         if required := [one for one in names if not one.endswith("?")]:
             schema["required"] = required
         # The others carry, or lead to, what a model made of one night's screen.
-        super().__init__(name, description, schema, is_cacheable=work is _save_screenshot)
+        super().__init__(name, description, schema, work in (_save_screenshot, _focus_window))
         self._desk = desk
         self._work = work
 
@@ -113,10 +125,13 @@ def _listing(fence: Fence, path: str) -> str:
     folder = fence.path(path)
     if folder != fence.root and not folder.is_dir():
         raise StepError(f'there is no folder "{path}" in {fence.called}.')
-    names = list(fence.names(folder)) if folder.is_dir() else []
+    return _lines(list(fence.names(folder)) if folder.is_dir() else [], "files")
+
+
+def _lines(names: list[str], what: str) -> str:
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES:] = [f"… and {len(names) - _MOST_NAMES:,} more"]
-    return "\n".join(names) or "There are no files."
+    return "\n".join(names) or f"There are no {what}."
 
 
 def _write_file(desk: Desk, path: str, text: str) -> str:
@@ -157,6 +172,24 @@ def _note(desk: Desk, name: str, value: str) -> None:
     desk.note(desk.mask(name), desk.mask(value))
 
 
+def _list_windows(desk: Desk) -> str:
+    assert desk.desktop
+    return _lines(list(desk.desktop.windows()), "windows")
+
+
+def _list_processes(desk: Desk) -> str:
+    assert desk.desktop
+    return _lines(list(desk.desktop.processes()), "processes")
+
+
+def _focus_window(desk: Desk, title: str) -> str:
+    assert desk.desktop
+    if not title.strip():
+        raise StepError("give the window's title.")
+    desk.desktop.focus(title)
+    return "It is in front."
+
+
 # A name that ends with `?` may be left out.
 _TOOLS: dict[str, tuple[Callable[..., object], str, str]] = {
     "read_file": (_read_file, "path", "Read a text file or picture in the task's folder."),
@@ -166,4 +199,9 @@ _TOOLS: dict[str, tuple[Callable[..., object], str, str]] = {
     "save_screenshot": (_save_screenshot, "name?", "Save a screenshot for the report."),
     "print": (_print, "text", "Print to the console."),
     "note": (_note, "name value", "Note a finding for the report."),
+}
+_DESKTOP_TOOLS: dict[str, tuple[Callable[..., object], str, str]] = {
+    "list_windows": (_list_windows, "", "List the titles of the open windows."),
+    "list_processes": (_list_processes, "", "List the programs that are running."),
+    "focus_window": (_focus_window, "title", "Bring a window to the front, to work in it."),
 }

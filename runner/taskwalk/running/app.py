@@ -13,7 +13,7 @@ from typing import IO
 from urllib.parse import urlsplit
 
 from taskwalk.errors import StepError
-from taskwalk.running.processes import Family, Warden
+from taskwalk.processes import Family, Warden
 from taskwalk.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,127 @@
+"""Starts taskwalk's own helper processes, and ends a process with all that it started."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import psutil
+
+_POLL = 0.05
+_ORPHANS_GRACE = 2
+_BOOT = (
+    "import json, pkgutil, sys; sys.path[:] = json.loads(sys.argv[2]); "
+    "pkgutil.resolve_name(sys.argv[1])()"
+)
+
+
+def start_python(
+    function: str, env: Mapping[str, str] | None = None, stderr: IO[bytes] | None = None
+) -> "subprocess.Popen[bytes]":
+    """Calls `module:name` in a new interpreter, which a terminal's Ctrl-C does not reach.
+
+    Unlike multiprocessing, it doesn't run the calling program's main module again.
+    """
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _BOOT, function, json.dumps(list(map(str, sys.path)))],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env=env,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+class Family:
+    """A process that leads a session of its own, and all that it starts."""
+
+    def __init__(self, pid: int) -> None:
+        import psutil
+
+        self._pid = pid
+        self._leader: psutil.Process | None = None
+        with suppress(psutil.Error):
+            self._leader = psutil.Process(pid)
+
+    def end(self, grace: float) -> None:
+        import psutil
+
+        members = self.members()
+        for member in members if grace else ():
+            with suppress(psutil.Error):
+                member.send_signal(signal.SIGTERM)
+        deadline = time.monotonic() + grace
+        for member in members:
+            with suppress(psutil.Error):
+                while member.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                    time.sleep(_POLL)
+                member.kill()
+
+    def members(self) -> "set[psutil.Process]":
+        import psutil
+
+        members = {self._leader} if self._leader and self._leader.is_running() else set()
+        if not members and psutil.pid_exists(self._pid):
+            return set()  # Its number has gone to a stranger, so its session is empty.
+        if sys.platform != "win32":
+            # What it left behind is no longer its child.
+            for other in psutil.process_iter():
+                with suppress(OSError):
+                    members |= {other} if os.getsid(other.pid) == self._pid else set()
+        for member in list(members):
+            with suppress(psutil.Error):
+                members.update(member.children(recursive=True))
+        return members
+
+
+class Warden:
+    """Ends other processes if this one is killed, and has no chance to do that itself."""
+
+    def __init__(self) -> None:
+        self._process = start_python(f"{__name__}:keep_watch")
+
+    def watch(self, pid: int) -> None:
+        self._tell("end", pid)
+
+    def release(self, pid: int) -> None:
+        """It has ended, and its number may go to a stranger."""
+        self._tell("spare", pid)
+
+    def watch_folder(self, folder: Path) -> None:
+        self._tell("remove", str(folder))
+
+    def _tell(self, *order: object) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):
+            self._process.stdin.write(f"{json.dumps(order)}\n".encode())
+            self._process.stdin.flush()
+
+    def dismiss(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+
+def keep_watch() -> None:
+    families: dict[int, Family] = {}
+    folders = []
+    # The input ends when the process that holds its other end does.
+    for order, subject in map(json.loads, sys.stdin):
+        if order == "end":
+            families[subject] = Family(subject)
+        elif order == "spare":
+            families.pop(subject, None)
+        else:
+            folders.append(subject)
+    for family in reversed(families.values()):
+        family.end(_ORPHANS_GRACE)
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
