@@ -10,6 +10,7 @@ from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.find import describe
 from taskwalk.ui.names import name_of
+from taskwalk.ui.pictured import is_pictured
 from taskwalk.ui.snapshot import PRESSABLE, Node, Snapshot
 from taskwalk.ui.text import contains
 
@@ -43,7 +44,11 @@ def refuse_unasked(
     for node in pressed_by(action, nodes, snapshot):
         name = name_of(node, snapshot)
         is_control = node.role in (*PRESSABLE, "img") or "clickable" in node.states
-        if not is_control or len(name) > 60 or (name and contains(asked, name)):
+        if (
+            not (is_control or is_pictured(node))
+            or len(name) > 60
+            or (name and contains(asked, name))
+        ):
             continue
         for signs, requests in _SENSITIVE.items():
             is_sensitive = re.search(rf"\b(?:{signs})\b", " ".join([name, *node.hints]), re.I)
