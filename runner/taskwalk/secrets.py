@@ -26,13 +26,9 @@ class Secrets:
         self._forms: set[tuple[int, str]] = set()
         """How long each is, and its pattern."""
         self._pattern: re.Pattern[str] | None = None
-        self._values: set[str] = set()
+        self.values: set[str] = set()
         self._ends: list[_End] = []
         self._given: set[str] = set()
-
-    @property
-    def values(self) -> frozenset[str]:
-        return frozenset(self._values)
 
     def give(self, name: str, value: str) -> None:
         """A secret that a person has typed in. It lasts for this run, and only in memory."""
@@ -66,10 +62,10 @@ class Secrets:
         self.add(self._environ.get(name, "") for name in names)
 
     def add(self, values: Iterable[str]) -> None:
-        new = {value for value in values if value.strip()} - self._values
+        new = {value for value in values if value.strip()} - self.values
         if not new:
             return
-        self._values |= new
+        self.values |= new
         for value in new:
             self._forms |= {(len(form), _loosely(form)) for form in _forms(value)}
             if len(bare := re.sub(_GAP, "", value)) >= _SHORTEST_SPACED:
