@@ -74,13 +74,18 @@ def _read(app: str, folder: Path) -> None:
         driver.close()
 
 
+class _QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
 @contextmanager
 def _served(app: str) -> Iterator[str]:
     if app != "python_docs":
         with catalog.load(app).serve(False) as address:
             yield address("")
         return
-    files = partial(SimpleHTTPRequestHandler, directory=_python_docs())
+    files = partial(_QuietFiles, directory=_python_docs())
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"

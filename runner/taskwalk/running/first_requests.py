@@ -5,6 +5,7 @@ from pathlib import Path
 
 from taskwalk.agent import acting, apps, judging
 from taskwalk.agent.body import Earlier, Job
+from taskwalk.agent.builtin_tools import Desktop
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import own_tools, with_listing
 from taskwalk.agent.toolbox import Desk, ProjectTools, Toolbox
@@ -33,6 +34,7 @@ def first_request(
         role, message, tools = "judging", "judge", own_tools(prompts, judging.SCHEMAS)
     else:
         idle = Desk(task.file.parent, project, lambda: None, str, print, print)
+        idle.desktop = Desktop() if settings.platform == "desktop" else None
         more = apps.offered(Toolbox(ProjectTools(project), idle).specs(), prompts.apps, in_front)
         own = own_tools(prompts, with_listing(acting.SCHEMAS, settings))
         role, message, tools = "acting", "act", [*own, *more]

@@ -1,6 +1,8 @@
 """Chooses the controls that fit a step best, by the filters that the settings name."""
 
 import logging
+import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +15,7 @@ from taskwalk.agent.filters.controls import Control
 from taskwalk.agent.filters.encoders import Source, Unavailable, require_libraries
 from taskwalk.agent.filters.icons import Icons
 from taskwalk.agent.filters.meaning import Meaning
+from taskwalk.agent.view import type_of
 from taskwalk.settings import Settings
 from taskwalk.ui import layout
 from taskwalk.ui.snapshot import FIELDS, Snapshot
@@ -24,6 +27,12 @@ Scores = Mapping[Control, float]
 
 _KINDS = {"semantic_model": Meaning, "icon_model": Icons}
 _MOST_ENCODED = 600
+_SMALL_FORM = 6
+# Chosen on the tuning part of benchmarks/filters.py.
+_WORDS_WEIGHT = 0.6
+_SCARCITY = 0.2
+_REPEATED = 0.8
+_OUT_OF_VIEW = 0.85
 
 
 class Chooser:
@@ -40,25 +49,19 @@ class Chooser:
         """The best first. Empty where no filter has anything to go by."""
         filters, top = self._settings.control_filter, self._settings.filter_top
         by_words = dict(zip(controls, words.scores(step, controls), strict=True))
-        opinions: list[Scores] = [by_words] if "text" in filters else []
+        total = _scaled(by_words, _WORDS_WEIGHT if "text" in filters else 0)
         if "semantic" in filters:
-            likely = sorted(controls, key=lambda one: -by_words[one])[:_MOST_ENCODED]
-            opinions.append(
-                self._ask(
-                    "semantic",
-                    Meaning,
-                    lambda model: dict(zip(likely, model.scores(step, likely), strict=True)),
-                )
+            # Where there are too many to encode, those that share words or are in view go first.
+            likely = sorted(controls, key=lambda c: (-by_words[c], "offscreen" in c.node.states))
+            del likely[_MOST_ENCODED:]
+            by_meaning = self._ask(
+                "semantic",
+                Meaning,
+                lambda m: dict(zip(likely, m.scores(step, likely), strict=True)),
             )
-        total = dict.fromkeys(controls, 0.0)
-        for scores in opinions:
-            highest = max(scores.values(), default=0)
-            for one, score in scores.items() if highest > 0 else ():
-                total[one] += max(score, 0) / highest
-        for one in controls:
-            if layout.is_covered(one.node, snapshot):
-                total[one] /= 2
-        ranked = _ranked(total)[:top]
+            for one, score in _scaled(by_meaning, 1).items():
+                total[one] += score
+        ranked = _ranked(_weighed(total, snapshot))[:top] if any(total.values()) else []
         if "icon" in filters and picture:
             icons = self._ask("icon", Icons, lambda model: model.scores(step, controls, picture))
             ranked += _ranked(icons)[: max(1, top // 3) if ranked else top]
@@ -96,6 +99,27 @@ def _unfit(setting: str, error: Exception) -> str:
     )
 
 
+def _scaled(scores: Scores, best: float) -> dict[Control, float]:
+    highest = max(max(scores.values(), default=0), 1e-9)
+    return {one: best * max(score, 0) / highest for one, score in scores.items()}
+
+
+def _weighed(scores: Scores, snapshot: Snapshot) -> Scores:
+    """With what is likely whatever the words."""
+    types = {one: type_of(one.node) for one in scores}
+    counts = Counter(types.values())
+    weighed, seen = {}, Counter[str]()
+    for one in sorted(scores, key=lambda one: -scores[one]):
+        # The one field among two hundred links is worth its line.
+        score = scores[one] + _SCARCITY / math.sqrt(counts[types[one]])
+        # Twenty "Edit" links must not crowd out everything else.
+        score *= _REPEATED ** seen[one.name]
+        score *= _OUT_OF_VIEW if "offscreen" in one.node.states else 1
+        seen[one.name] += 1
+        weighed[one] = score / 2 if layout.is_covered(one.node, snapshot) else score
+    return weighed
+
+
 def _ranked(scores: Scores) -> list[Control]:
     return sorted((one for one in scores if scores[one] > 0), key=lambda one: -scores[one])
 
@@ -103,8 +127,12 @@ def _ranked(scores: Scores) -> list[Control]:
 def _companions(
     chosen: Sequence[Control], controls: Sequence[Control], snapshot: Snapshot
 ) -> Iterator[Control]:
-    """A step that fills a field in seldom names the button that sends it."""
+    """A step that fills a field in seldom names the button that sends it, or the other fields."""
     for one in chosen:
+        form = next((up for up in snapshot.ancestors(one.node) if up.role == "form"), None)
+        inside = set(form.walk()) if form else set()
+        fellows = [other for other in controls if other.node in inside]
+        yield from fellows if len(fellows) <= _SMALL_FORM else ()
         if one.node.role in FIELDS:
             later = controls[controls.index(one) + 1 :]
             yield from [other for other in later if other.node.role == "button"][:1]

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from taskwalk.agent.view import is_control
 from taskwalk.ui import layout
 from taskwalk.ui.names import name_of
-from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
+from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 
-_LONGEST_SURROUNDING = 400
+_LONGEST_CONTEXT = 300
+_LONGEST_LINE = 80
 _TITLED = DIALOGS | layout.TABLES | {"region", "group", "radiogroup", "tabpanel", "form", "menu"}
 
 
@@ -17,17 +18,13 @@ _TITLED = DIALOGS | layout.TABLES | {"region", "group", "radiogroup", "tabpanel"
 class Control:
     node: Node
     name: str
-    holder: Node | None
-    """Its row or card, or whatever holds it and none of its namesakes."""
-    around: str
-    """The holder's text, where that says more than the name."""
-    section: Node | None
-    """The named container that it is in, else the heading that it follows."""
-    has_namesakes: bool
-
-    @property
-    def title(self) -> str:
-        return title_of(self.section)
+    context: str
+    """The text of its row or card, or of whatever holds it and none of its namesakes."""
+    title: str
+    """Of the named container that it is in, else the heading over it."""
+    place: int
+    namesakes: int
+    """It is the `place`th, from 1, of this many with its role and name."""
 
     @property
     def details(self) -> str:
@@ -37,75 +34,84 @@ class Control:
         options = [one.name for one in node.children] if "native" in node.states else []
         value = "" if "masked" in node.states else node.value or ""
         parts = (shown, node.placeholder, value, node.test_id, *node.hints, *options)
-        return " ".join(part[:_LONGEST_SURROUNDING] for part in parts if part)
-
-
-def title_of(section: Node | None) -> str:
-    return "" if section is None else section.name or section.caption
+        return " ".join(part[:_LONGEST_CONTEXT] for part in parts if part)
 
 
 def controls_of(snapshot: Snapshot) -> list[Control]:
     """In reading order."""
-    found = list(_with_sections(snapshot.root))
-    names = {node: name_of(node, snapshot) for node, _ in found}
-    # How many controls of each name lie within each node.
-    within = Counter(
-        (holder, names[node]) for node, _ in found for holder in snapshot.ancestors(node)
-    )
-    controls = []
-    for node, section in found:
-        name = names[node]
-        has_namesakes = within[snapshot.root, name] > 1
-        holder = _entry(node, snapshot)
-        if has_namesakes and not (holder and within[holder, name] == 1):
-            alone = (one for one in snapshot.ancestors(node) if within[one, name] == 1)
-            holder = [holder, *filter(_is_small, alone)][-1]
-        around = holder.caption if holder and holder.caption != node.caption else ""
-        if has_namesakes and not (around or holder):
-            around = _text_before(node, snapshot)
-        controls.append(Control(node, name, holder, around, section, has_namesakes))
+    titles = dict(_with_titles(snapshot.root))
+    keys = {node: (node.role, name_of(node, snapshot)) for node in titles}
+    within = Counter((one, keys[node]) for node in titles for one in snapshot.ancestors(node))
+    controls, seen = [], Counter[tuple[str, str]]()
+    for node, key in keys.items():
+        seen[key] += 1
+        namesakes = within[snapshot.root, key]
+        alone = [one for one in snapshot.ancestors(node) if within[one, key] == 1]
+        context = _context(node, alone, namesakes > 1, snapshot)
+        controls.append(Control(node, key[1], context, titles[node], seen[key], namesakes))
     return controls
 
 
-def _with_sections(root: Node) -> Iterator[tuple[Node, Node | None]]:
-    heading: Node | None = None
-    stack: list[tuple[Node, Node | None]] = [(root, None)]
+def text_of(node: Node) -> str:
+    cells = [one.caption for one in node.children if one.role in CELLS]
+    text = " | ".join(filter(None, cells)) if cells else node.caption
+    return text.replace("\u200b", "")
+
+
+def _with_titles(root: Node) -> Iterator[tuple[Node, str]]:
+    stack = [(root, "")]
     while stack:
-        node, section = stack.pop()
+        node, title = stack.pop()
         if is_control(node):
-            yield node, section or heading
+            yield node, title
             continue
-        if node.role == "heading":
-            heading = node
         if _is_pressed_as_a_whole(node) or node.role == "listbox":
-            yield node, section or heading
-        section = node if node.role in _TITLED and node.name else section
-        stack += [(child, section) for child in reversed(node.children)]
+            yield node, title
+        title = (node.name if node.role in _TITLED else "") or title
+        children = []
+        for child in node.children:
+            children.append((child, title))
+            title = child.caption if child.role == "heading" else title
+        stack += children[::-1]
 
 
 def _is_pressed_as_a_whole(node: Node) -> bool:
-    """A row or a card, which may be all there is to press. A mere wrapper of a field is not."""
+    """A row or a card may be all there is to press. A mere wrapper of a field is not."""
     if "clickable" in node.states:
         return node.leaves > 1 or not any(one.role in FIELDS for one in node.walk())
-    is_row = node.role == "row" and bool(node.caption)
-    return is_row and not any(one.role in CONTROLS for one in node.walk())
+    is_row = node.role == "row" and node.caption and not layout.is_header_row(node)
+    return bool(is_row) and not any(one.role in CONTROLS for one in node.walk())
 
 
-def _is_small(node: Node) -> bool:
-    return len(node.flow) <= _LONGEST_SURROUNDING * 2 and len(node.caption) <= _LONGEST_SURROUNDING
+def _context(node: Node, alone: list[Node], has_namesakes: bool, snapshot: Snapshot) -> str:
+    """`alone` are those of its ancestors that hold none of its namesakes, the nearest first."""
 
+    def says_more(one: Node, most: int = _LONGEST_CONTEXT) -> bool:
+        is_small = len(one.flow) <= 4 * most and len(one.caption) <= most
+        return is_small and len(one.letters) > len(node.letters) + 1
 
-def _entry(node: Node, snapshot: Snapshot) -> Node | None:
-    for one in snapshot.around(node):
-        if one.role in layout.ENTRIES or one.looks_like in ("row", "card", "item"):
-            return one if _is_small(one) else None
-    return None
+    if not is_control(node):
+        return ""
+    entries = (one for one in alone if one.role in layout.ENTRIES or one.looks_like == "card")
+    entry = next(entries, None)
+    if entry and says_more(entry):
+        is_header = entry.role == "row" and layout.is_header_row(entry)
+        return "" if is_header and not has_namesakes else text_of(entry)
+    if not has_namesakes:
+        # As in "Source code: shop.py", where the words before a link say what it is.
+        line = snapshot.block_around(node)
+        is_in_a_line = line is not node and line.leaves <= 3 and says_more(line, _LONGEST_LINE)
+        return line.caption if is_in_a_line and node.role == "link" else ""
+    if named := next((one for one in alone if one.role in _TITLED and one.name), None):
+        return named.name
+    holders = [one for one in alone if says_more(one)]
+    return text_of(holders[-1]) if holders else "" if alone else _text_before(node, snapshot)
 
 
 def _text_before(node: Node, snapshot: Snapshot) -> str:
-    """Where nothing holds a control apart from its namesakes, its label precedes it."""
+    """Where nothing holds a control apart from its namesakes, its label may precede it."""
     place = snapshot.order[node]
     for one in reversed(snapshot.nodes[max(0, place - 12) : place]):
         if one.text.strip() and not any(map(is_control, snapshot.around(one)[:3])):
-            return " ".join(one.text.split())
+            return f"after {one.text.strip()}"
     return ""

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from taskwalk.agent.filters.controls import Control, title_of
+from taskwalk.agent.filters.controls import Control, text_of
 from taskwalk.agent.filters.words import words_of
 from taskwalk.agent.view import Numbers, Outline, as_data, is_control
 from taskwalk.ui import layout
-from taskwalk.ui.snapshot import CELLS, DIALOGS, Node, Snapshot
+from taskwalk.ui.snapshot import Snapshot
 
-_LONGEST_CONTEXT = 90
+_LONGEST_CONTEXT = 80
 _LONGEST_LINE = 160
 _MOST_LINES = 3
 
@@ -29,45 +29,39 @@ def excerpt(
         return text if len(text) <= most else f"{text[:most]}…"
 
     def listed(one: Control) -> str:
-        if is_control(one.node) or one.node.role == "listbox":
-            return outline.control(one.node)
-        kind = "row" if one.node.role == "row" else "clickable"
-        return f"[{numbers.of(one.node, snapshot)}] {kind} {short(_text(one.node))}"
+        node = one.node
+        if is_control(node) or node.role == "listbox":
+            said = outline.control(node)
+        else:
+            kind = "row" if node.role == "row" else "clickable"
+            said = f"[{numbers.of(node, snapshot)}] {kind}: {short(text_of(node))}"
+        said += " (behind a dialog)" * layout.is_behind_modal(node, snapshot)
+        # The first that is listed need not be the first on the screen.
+        return said + f" ({one.place} of {one.namesakes})" * (one.namesakes > 1)
 
     lines = [short(line, _LONGEST_LINE) for line in _notices(snapshot)]
     in_order = sorted(chosen, key=lambda one: snapshot.order[one.node])
-    for section, members in groupby(in_order, key=lambda one: _section(one, snapshot)):
-        lines += [f"{short(title_of(section), 50) or 'dialog'}:"] if section else []
-        for context, row in groupby(members, key=_context):
-            said = " ".join(map(listed, row)) + (f" in: {short(context)}" if context else "")
-            lines.append(f"{'  ' * bool(section)}{said}")
-    shown = "\n".join(f"{one.name} {one.around} {one.title}" for one in chosen)
+    for context, fellows in groupby(in_order, key=_context):
+        said = map(listed, fellows)
+        lines += [f"{short(context).rstrip(':')}: {' '.join(said)}"] if context else said
+    shown = "\n".join(f"{one.name} {one.context} {one.details}" for one in chosen)
     texts = _fitting_lines(step, snapshot, shown)
     return "\n".join([*lines, *(f"text: {short(one, _LONGEST_LINE)}" for one in texts)])
 
 
-def _section(control: Control, snapshot: Snapshot) -> Node | None:
-    is_needed = control.has_namesakes or (control.section and control.section.role in DIALOGS)
-    return control.section if is_needed else None
-
-
 def _context(control: Control) -> str:
-    if control.holder is control.node:
-        return ""
-    return _text(control.holder) if control.holder and control.around else control.around
-
-
-def _text(node: Node) -> str:
-    cells = [one.caption for one in node.children if one.role in CELLS]
-    return " | ".join(filter(None, cells)) if cells else node.caption
+    return control.context or (control.title if control.namesakes > 1 else "")
 
 
 def _notices(snapshot: Snapshot) -> Iterator[str]:
-    """What the app has to say is never left out."""
     if snapshot.modal:
         yield f"dialog: {snapshot.modal.caption}"
-    messages = [node for node in snapshot.nodes if node.role != "text" and layout.is_message(node)]
-    for node in layout.innermost((one for one in messages if one.caption), snapshot)[:_MOST_LINES]:
+    messages = (
+        node
+        for node in snapshot.nodes
+        if (node.role in ("alert", "status") or "message" in node.states) and node.caption
+    )
+    for node in layout.innermost(messages, snapshot)[:_MOST_LINES]:
         yield f"message: {node.caption}"
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from taskwalk.agent.filters.controls import Control
 from taskwalk.agent.view import type_of
@@ -15,7 +16,8 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
 _FILLER = re.compile("a|an|the|of|to|in|on|at|for|from|with|and|or|by|as|is|are|its?|this|that")
-_SHORTEST_PREFIX = 4
+_SHORTEST_PART = 4
+_FEW_WORDS = 15
 
 
 @lru_cache(maxsize=8192)
@@ -29,6 +31,12 @@ def words_of(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def phrases_of(text: str) -> list[str]:
+    """Its words and pairs of words, as they are written."""
+    words = [word for word in _WORD.findall(plain(text)) if not _FILLER.fullmatch(word)]
+    return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
+
+
 def scores(step: str, controls: Sequence[Control]) -> list[float]:
     """A word counts for more the rarer it is on this screen, and the nearer to the name."""
     wanted = words_of(step)
@@ -37,7 +45,7 @@ def scores(step: str, controls: Sequence[Control]) -> list[float]:
         (
             (name, 1.0),
             (words_of(one.details), 0.6),
-            (words_of(one.around), 0.6),
+            (context := words_of(one.context), 0.6 if len(context) <= _FEW_WORDS else 0.4),
             (words_of(f"{one.title} {type_of(one.node)}"), 0.3),
         )
         for one, name in zip(controls, names, strict=True)
@@ -64,4 +72,4 @@ def _likeness(word: str, other: str) -> float:
     if word == other:
         return 1
     short, long = sorted((word, other), key=len)
-    return 0.7 if len(short) >= _SHORTEST_PREFIX and short.isalpha() and short in long else 0
+    return 0.7 if len(short) >= _SHORTEST_PART and short.isalpha() and short in long else 0
