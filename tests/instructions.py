@@ -4,6 +4,7 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
+from taskwalk.language.keys import DEVICE_KEYS
 from taskwalk.ui import actions as a
 from taskwalk.ui import checks as c
 from taskwalk.ui.target import CONTAINER_KINDS, LAST, Kind, Target
@@ -78,6 +79,8 @@ CHECKS = {
     c.Address: st.builds(c.Address, textual, words, negated),
     c.Title: st.builds(c.Title, textual, words, negated, negated),
     c.OnPage: st.builds(c.OnPage, words, negated),
+    c.Running: st.builds(c.Running, words | st.just(""), negated),
+    c.WindowOpen: st.builds(c.WindowOpen, words, negated),
     c.Downloaded: st.builds(c.Downloaded, words, negated),
 }
 checks = st.one_of(*CHECKS.values())
@@ -89,6 +92,12 @@ ACTIONS = {
     a.Navigate: st.builds(a.Navigate, st.sampled_from(["back", "forward", "reload"])),
     a.OpenApp: st.builds(a.OpenApp, words | st.just("")),
     a.CloseApp: st.builds(a.CloseApp, words | st.just("")),
+    a.InstallApp: st.builds(a.InstallApp, words),
+    a.UninstallApp: st.builds(a.UninstallApp, words | st.just("")),
+    a.ClearAppData: st.builds(a.ClearAppData, words | st.just("")),
+    a.Rotate: st.builds(a.Rotate, st.sampled_from(["portrait", "landscape"])),
+    a.CloseWindow: st.builds(a.CloseWindow, words | st.just("")),
+    a.ListOpen: st.builds(a.ListOpen, st.sampled_from(["windows", "processes"])),
     a.AskModel: st.builds(a.AskModel, words.map(str.strip)),
     a.Judge: st.builds(a.Judge, words.map(str.strip)),
     a.Click: st.builds(
@@ -97,12 +106,12 @@ ACTIONS = {
     a.Type: st.builds(a.Type, texts, st.none() | fields),
     a.Select: st.builds(a.Select, words, st.none() | anything),
     a.Toggle: st.builds(a.Toggle, targets(("", "checkbox", "switch", "radio button")), negated),
-    a.Press: st.builds(a.Press, keys),
+    a.Press: st.builds(a.Press, keys | st.sampled_from(["Home", *DEVICE_KEYS])),
     a.Upload: st.builds(a.Upload, words, st.none() | anything),
     a.Drag: st.builds(a.Drag, anything, anything),
     a.ScrollTo: st.builds(a.ScrollTo, anything),
     a.Scroll: st.builds(a.Scroll, one_of(a.Direction) | st.sampled_from(["top", "bottom"])),
-    a.Swipe: st.builds(a.Swipe, one_of(a.Direction)),
+    a.Swipe: st.builds(a.Swipe, one_of(a.Direction), st.none() | anything),
     a.Answer: st.builds(a.Answer, negated),
     a.SwitchTab: st.builds(a.SwitchTab, words | st.just("")),
     a.CloseTab: st.just(a.CloseTab()),

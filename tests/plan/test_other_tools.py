@@ -8,6 +8,7 @@ from taskwalk.language.grammar import parse
 from taskwalk.language.understand import lines_of
 from taskwalk.plan.build import build_plan
 from taskwalk.running.sentences import script_of
+from taskwalk.ui import actions as a
 from taskwalk.ui.actions import Type
 from taskwalk.ui.target import Target
 
@@ -49,7 +50,7 @@ def test_typed_text_stays_text(steps):
     "item",
     [
         "aiTap: Save and go back",
-        "aiKeyboardPress: Back",
+        "aiKeyboardPress: Dial",
         "aiKeyboardPress: Name\n    keyName: Enter",
         "aiInput: Name\n    value: a\n    mode: append",
         "aiScroll: the list\n    direction: down",
@@ -125,6 +126,26 @@ def test_a_ufo_plan_is_done_in_its_object(read):
     task = read("a.json", '{"task": "T", "object": "a.docx", "close": true, "steps": ["1.Go on"]}')
     assert [step.action for step in task.steps] == ["Go on", "Close the app"]
     assert '"a.docx"' in task.preconditions[0]
+
+
+def test_a_ufo_object_that_is_a_program_is_the_app(read):
+    task = read("a.json", '{"task": "Type a note", "object": "notepad.exe"}')
+    assert (task.settings.platform, task.settings.app) == ("desktop", "notepad.exe")
+    assert not task.preconditions
+
+
+def test_a_phones_script_reaches_its_device_app_and_keys(read):
+    items = ["AndroidHomeButton:", "aiKeyboardPress: Back", "launch: shop://cart", "terminate: a.b"]
+    head = "android:\n  deviceId: s4ey59\n  launch: com.example.shop\n"
+    task = read("a.yaml", head + flow("\n  - ".join(items)))
+    assert (task.settings.platform, task.settings.device) == ("android", "s4ey59")
+    assert [parse(step.action)[0] for step in task.steps] == [
+        a.OpenApp("com.example.shop"),
+        a.Press("Home"),
+        a.Press("Back"),
+        a.Open("shop://cart"),
+        a.CloseApp("a.b"),
+    ]
 
 
 PROCEDURES = {

@@ -10,6 +10,7 @@ import click
 
 from taskwalk.cli.check import check
 from taskwalk.cli.configure import configure
+from taskwalk.cli.devices import devices
 from taskwalk.cli.doctor import doctor
 from taskwalk.cli.init import init
 from taskwalk.cli.report import report
@@ -39,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, check, init, configure, doctor, report, review],
+    commands=[run, check, init, configure, doctor, devices, report, review],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="taskwalk")

@@ -4,6 +4,8 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +16,19 @@ from taskwalk.errors import TaskwalkError
 if TYPE_CHECKING:
     from taskwalk.settings import Settings
 
+_TITLES = {"browser": "Browser", "desktop": "Desktop", "android": "Android", "ios": "iOS"}
+
 
 @click.command()
-@click.option("--install", is_flag=True, help="Get a browser, if none works.")
+@click.option("--install", is_flag=True, help="Get a browser or a virtual display, if none works.")
+@click.option(
+    "--platform",
+    "platforms",
+    multiple=True,
+    type=click.Choice(["browser", "desktop", "android", "ios"], case_sensitive=False),
+    help="Check this platform, instead of those that the tasks use.",
+)
+@click.option("--device", metavar="NAME", help="The phone to check, where there are several.")
 @click.option(
     "--workspace",
     default="agent_workspace",
@@ -25,21 +37,24 @@ if TYPE_CHECKING:
     type=click.Path(path_type=Path),
     help="The folder that runs will write to.",
 )
-def doctor(install: bool, workspace: Path) -> None:
+def doctor(install: bool, platforms: tuple[str, ...], device: str | None, workspace: Path) -> None:
     """Check that this computer can run tasks.
 
-    It reads the project's settings, writes to the workspace and starts the browser. If a
-    model is set up, it makes one small call to it. The exit status is 0 if all is well, else 3.
+    It reads the project's settings, writes to the workspace and tries each platform that
+    the tasks use. If a model is set up, it makes one small call to it. The exit status is 0 if all is well, else 3.
     """
-    checks: dict[str, Callable[[], str]] = {
-        "Python": _python,
-        "Settings": _settings,
-        "Workspace": lambda: _workspace(workspace),
-        "Browser": lambda: _browser(install),
-        "Model": _model,
-    }
+    checks: list[tuple[str, Callable[[], str]]] = [
+        ("Python", _python),
+        ("Settings", _settings),
+        ("Workspace", lambda: _workspace(workspace)),
+        *(
+            (_TITLES[one.platform], partial(_screen, one, install))
+            for one in _screens(platforms, device)
+        ),
+        ("Model", _model),
+    ]
     problems = 0
-    for name, check in checks.items():
+    for name, check in checks:
         try:
             mark, text = click.style("ok     ", fg="green"), check()
         except TaskwalkError as error:
@@ -104,6 +119,44 @@ def _model() -> str:
     brief = Brief("Reply with OK.", tools=(), closing="", fragments={"uitars": ""})
     models.begin(settings, brief, spent=lambda usage: None).send(View("OK?"))
     return f"{name} answers"
+
+
+def _screens(platforms: tuple[str, ...], device: str | None) -> "list[Settings]":
+    """The settings of one task for each browser, desktop and phone."""
+    from taskwalk.plan.build import build_plan
+    from taskwalk.plan.layers import project_settings, read_environment
+    from taskwalk.screens import native_driver
+    from taskwalk.settings import Settings
+
+    project, flags = Path.cwd(), {"device": device}
+    used: dict[object, Settings] = {}
+    with suppress(TaskwalkError):  # There may be no tasks yet.
+        plan = build_plan([], project=project, flags=flags, environ=read_environment(project))
+        for one in (task.settings for task in plan.items() if not (task.skip or task.problem)):
+            apart: tuple[str, ...] = ()
+            if one.platform != "browser":
+                with suppress(TaskwalkError):
+                    apart = native_driver(one.platform).APART
+            used.setdefault((one.platform, *(repr(getattr(one, name)) for name in apart)), one)
+
+    def plain(name: str | None) -> Settings:
+        with suppress(TaskwalkError):  # Reported under Settings.
+            environ = read_environment(project)
+            return project_settings(project, flags={**flags, "platform": name}, environ=environ)
+        return Settings.model_validate({"platform": name or "browser"})
+
+    if not platforms:
+        return list(used.values()) or [plain(None)]
+    named = {name: [one for one in used.values() if one.platform == name] for name in platforms}
+    return [one for name, ones in named.items() for one in ones or [plain(name)]]
+
+
+def _screen(settings: "Settings", install: bool) -> str:
+    from taskwalk.screens import native_driver
+
+    if settings.platform == "browser":
+        return _browser(install)
+    return native_driver(settings.platform).diagnose(settings, click.echo if install else None)
 
 
 def _browser(install: bool) -> str:

@@ -48,7 +48,10 @@ _CHOOSING = (
         "-k", "keyword", metavar="TEXT", help="Only tasks with this in their id or title."
     ),
     click.option("--url", metavar="URL", help="The address of the app, instead of the rules' own."),
-    click.option("--platform", metavar="NAME", help="The kind of screen.  [default: browser]"),
+    click.option(
+        "--platform", metavar="NAME", help="browser (the default), desktop, android or ios."
+    ),
+    click.option("--app", metavar="NAME", help="The app under test, on a desktop or a phone."),
     click.option("--var", "variables", multiple=True, metavar="NAME=VALUE", help="Set a variable."),
 )
 

@@ -102,3 +102,9 @@ def is_plain_name(words: str) -> bool:
         return False
     capitals = [part[0].isupper() for part in parts if part[0].isalpha() and not part.isupper()]
     return capitals == sorted(capitals, reverse=True) and not _JOINING.search(" ".join(parts))
+
+
+def is_app_id(text: str) -> bool:
+    """As `com.example.shop`, which is a site's name backwards."""
+    is_dotted = re.fullmatch(r"(?:com|org|net|dev|[a-z]{2}(?=\..+\.))(?:\.[A-Za-z][\w-]*)+", text)
+    return bool(is_dotted) and not re.search(r"\.(?:com|org|net|test|[a-z]{2})$", text)

@@ -2,6 +2,7 @@
 
 import re
 
+from taskwalk.language.keys import DEVICE_KEYS
 from taskwalk.ui import actions as a
 from taskwalk.ui import checks as c
 from taskwalk.ui.states import state_word
@@ -37,7 +38,7 @@ def _action(action: a.Action) -> str:
             verb = "Open" if isinstance(action, a.OpenApp) else "Close"
             return f"{verb} the {quote(name)} app" if name else f"{verb} the app"
         case a.InstallApp(path):
-            return f"Install {quote(path)}"
+            return f"Install the app from {quote(path)}"
         case a.UninstallApp(name) | a.ClearAppData(name):
             verb = "Uninstall" if isinstance(action, a.UninstallApp) else "Clear the data of"
             return f"{verb} the {quote(name)} app" if name else f"{verb} the app"
@@ -54,7 +55,11 @@ def _action(action: a.Action) -> str:
         case a.Toggle(target, on):
             return f"{'Tick' if on else 'Untick'} {target}"
         case a.Press(keys):
-            return f"Press {keys}"
+            return f"Press the {keys} key" if keys in DEVICE_KEYS else f"Press {keys}"
+        case a.CloseWindow(name):
+            return f"Close the {quote(name)} window" if name else "Close the window"
+        case a.ListOpen(what):
+            return f"List the {what}"
         case a.Upload(path, target):
             return f"Upload {quote(path)}{_tail('to', target)}"
         case a.Drag(target, onto):
@@ -140,6 +145,11 @@ def _claim(check: c.Check) -> str:
             return f"the {'page ' * of_page}title {_relation(relation, negated)} {quote(value)}"
         case c.OnPage(name, negated):
             return f"the {quote(name)} page {_relation('is', negated)} shown"
+        case c.Running(name, negated):
+            app = f"the {quote(name)} app" if name else "the app"
+            return f"{app} {_relation('is', negated)} running"
+        case c.WindowOpen(name, negated):
+            return f"the {quote(name)} window {_relation('is', negated)} open"
         case c.Downloaded(name, negated):
             return f"{quote(name)} {_relation('is', negated)} downloaded"
 

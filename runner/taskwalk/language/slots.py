@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from taskwalk.language.keys import ONLY_KEYS, parse_keys
+from taskwalk.language.keys import DEVICE_KEYS, ONLY_KEYS, parse_keys
 from taskwalk.language.names import DESCRIPTION, POINTS_BACK, is_name, is_plain_name
 from taskwalk.language.quotes import QUOTED, VARIABLE, Lexed
 from taskwalk.language.targets import parse_container, parse_target
@@ -36,7 +36,7 @@ _TOKEN = (
     rf"|(?:https?:/)?/(?:[\w@.+:/#?=&%~-]|{VARIABLE})*(?:[\w/]|{VARIABLE})"
 )
 _ADDRESS = re.compile(
-    r"(?:(?:https?|file)://|about:|\.?/|#/|\$\{|localhost\b|\d+\.\d+\.\d+\.\d+)\S*"
+    r"(?:[a-z][a-z0-9+.-]*://|about:|\.?/|#/|\$\{|localhost\b|\d+\.\d+\.\d+\.\d+)\S*"
     r"|(?:[a-z0-9-]+\.)+[a-z]{2,}(?:[:/?#]\S*)?",
     re.IGNORECASE,
 )
@@ -202,6 +202,8 @@ def _count(part: str, context: Context) -> str:
 
 def _keys(part: str, context: Context) -> str | None:
     keys = parse_keys(_restore(part, context))
+    if keys in DEVICE_KEYS:  # "Press Back" may mean a button.
+        return None
     return keys if keys and (ONLY_KEYS.fullmatch(keys) or not re.search(QUOTED, part)) else None
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from types import MappingProxyType
 
 from taskwalk.plan.declared import printable
+from taskwalk.plan.devices import PHONES
+from taskwalk.plan.layer import Layer
 from taskwalk.plan.layers import TOML, project_layers
 from taskwalk.plan.model import Folder, Plan, Remark, Task
 from taskwalk.plan.readers.reading import Transcribe
@@ -55,7 +57,23 @@ def build_plan(
     if all(() in parts for parts in wanted.values()):
         everything = (task for each in walks for task in each.folder.items())
         warnings += [Remark(TOML, text) for text in unmatched_cases(layers.toml, everything)]
+    roots = _without_phones_in_browsers(roots, (layers.toml, *layers.overrides))
     return Plan(tuple(roots), tuple(warnings), tuple(passed_over), tuple(accounts))
+
+
+def _without_phones_in_browsers(roots: list[Folder], layers: Sequence[Layer]) -> list[Folder]:
+    """Where the run's own `device` is a phone in use, no browser is to imitate it."""
+    given = {layer.values["device"] for layer in layers if "device" in layer.values}
+    used = (task.settings for root in roots for task in root.items()) if given else ()
+    if not (phones := given & {one.device for one in used if one.platform in PHONES}):
+        return roots
+
+    def plain(task: Task) -> Task:
+        if task.settings.platform in PHONES or task.settings.device not in phones:
+            return task
+        return replace(task, settings=task.settings.model_copy(update={"device": None}))
+
+    return [_mapped(root, plain) for root in roots]
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from taskwalk.errors import did_you_mean
 from taskwalk.plan.declared import BadSetting, Declared, Value, at, setting_key, split_tags
+from taskwalk.plan.devices import chosen_device
 from taskwalk.settings import GateSettings, Settings
 
 KEYS = (*Settings.model_fields, "cases")
@@ -44,9 +45,12 @@ def make_layer(declared: Declared, base: Path, *, of_project: bool = False) -> L
 def merge(layers: Iterable[Layer]) -> Settings:
     """The settings that these layers give, the lowest first."""
     merged: dict[str, Any] = {}
+    devices = []
     for layer in layers:
         for key, value in layer.values.items():
-            if key == "vars":
+            if key == "device":
+                devices.append((value, layer.values.get("platform")))
+            elif key == "vars":
                 # Names know no letter case: TASKWALK_VAR_CUSTOMER replaces `customer`.
                 below = merged.get(key, {})
                 spelt = {name.casefold(): name for name in below}
@@ -57,6 +61,8 @@ def merge(layers: Iterable[Layer]) -> Settings:
                 merged[key] = tuple(dict.fromkeys((*merged.get(key, ()), *value)))
             else:
                 merged[key] = value
+    if devices:
+        merged["device"] = chosen_device(devices, merged.get("platform", "browser"))
     return Settings(**merged)
 
 

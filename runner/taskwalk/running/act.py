@@ -8,13 +8,24 @@ from pathlib import Path
 
 from taskwalk.errors import StepError
 from taskwalk.language.understand import lines_of
+from taskwalk.plan.devices import PHONES
 from taskwalk.plan.model import Task
-from taskwalk.running.addresses import whole_address
-from taskwalk.running.aim import Aim, aim
+from taskwalk.running.addresses import rewritten, whole_address
+from taskwalk.running.aim import Aim, aim, at
 from taskwalk.running.choosing import choose
 from taskwalk.running.entering import enter
-from taskwalk.running.guards import refuse_never, upload_path
+from taskwalk.running.failures import refuse_crashed
+from taskwalk.running.guards import refuse_never, refuse_unasked_app, upload_path
 from taskwalk.running.moves import Mover
+from taskwalk.running.platforms import (
+    MENUS,
+    button_or_key,
+    for_native,
+    is_deep_link,
+    menu_path,
+    refuse_in_browser,
+    window_to_close,
+)
 from taskwalk.running.popups import has_popup, suggestion
 from taskwalk.running.readback import await_toggled
 from taskwalk.running.sentences import script_of
@@ -44,6 +55,8 @@ class Actor:
     """The address that the `url` setting names, or empty."""
     project: Path
     secrets: Secrets
+    app: str = ""
+    """What the `app` setting names, on a desktop or a phone."""
     notes: list[str] = field(default_factory=list)
     """What the running step's report should mention."""
     vet: Vet | None = None
@@ -55,6 +68,8 @@ class Actor:
     _has_typed: bool = False
     _filled: tuple[Node, Snapshot] | None = None
     """The field that the last action filled, and the screen before that."""
+    _before_menu: Snapshot | None = None
+    """Where the last action may have opened a menu: the screen before that."""
 
     @property
     def patience(self) -> Patience:
@@ -68,9 +83,14 @@ class Actor:
     ) -> tuple[Node, ...]:
         """Waits until the action can be done, does it once, and gives the nodes that it was for."""
         action = self._completed(action)
+        if isinstance(action, a.AppAction) and self.task.settings.platform != "browser":
+            return self._act_on_app(action)
         snapshot = self.watch.settle(
             self.patience, lambda now: self._has_just_appeared(action, now)
         )
+        if path := menu_path(action, snapshot):
+            return self._follow(path, aimed_at)
+        action = self._button_or_key(action, snapshot)
         snapshot = self._take_suggestion(action, snapshot)
         announce = partial(self._announce, action, aimed_at)
         mover = Mover(
@@ -85,7 +105,56 @@ class Actor:
         elif not (self._filled and self._filled[0].ref == aimed.nodes[-1].ref):
             self._filled = aimed.nodes[-1], snapshot
         self._has_typed = isinstance(aimed.action, a.Type)
+        is_menu = snapshot.is_native and any(node.role in MENUS for node in aimed.nodes[:1])
+        self._before_menu = mover.snapshot if is_menu and isinstance(action, a.Click) else None
         return aimed.nodes
+
+    def _act_on_app(self, action: a.AppAction) -> tuple[Node, ...]:
+        """It may have crashed, or not be there yet."""
+        watch = self.watch
+        snapshot = (None if watch.before else watch.latest) or watch.look()
+        # Restarting the app would hide a crash that this task has caused.
+        if watch.before and self.task.kind != "teardown":
+            refuse_crashed(snapshot)
+        if self.vet:
+            refuse_unasked_app(action, self.task, self.app)
+        self._announce(action, None, Aim(action), snapshot, is_first=True)
+        try:
+            self._deliver(action, (), snapshot)
+        except NotReady as problem:
+            raise StepError(f"The app {problem}.") from None
+        self._filled = self._before_menu = None
+        return ()
+
+    def _follow(self, path: list[str], aimed_at: BeforeDelivery | None) -> tuple[Node, ...]:
+        for name in path[:-1]:
+            self.act(a.Click(Target(name)))
+            self._before_menu = self.watch.before
+        return self.act(a.Click(Target(path[-1])), aimed_at)
+
+    def _button_or_key(self, action: a.ScreenAction, snapshot: Snapshot) -> a.ScreenAction:
+        if not (isinstance(action, a.Click) and action.or_key):
+            return action
+        if self.task.settings.platform not in PHONES:
+            return action
+        if (meant := button_or_key(action, snapshot)) is not action:
+            self.notes.append(f"No control has that name, so the {action.or_key} key was pressed.")
+        return meant
+
+    def _aim(self, action: a.ScreenAction, snapshot: Snapshot, sure: bool) -> Aim | None:
+        if self._keys_are_blocked(action, snapshot):
+            return None
+        match action:
+            case a.Swipe(target=Target() as target):
+                return at(action, target, snapshot, "see", usable=False)
+            case a.Click(target) if self._before_menu:
+                # A toolbar may have an "Open" too.
+                old = {node.ref for node in self._before_menu.nodes}
+                if find(target, snapshot, "press", lambda node: node.ref not in old).nodes:
+                    return at(action, target, snapshot, "press", among=lambda n: n.ref not in old)
+                if not sure:
+                    return None
+        return aim(action, snapshot)
 
     def _carry_out(self, action: a.ScreenAction, mover: Mover) -> Aim:
         typed = Typed(self.watch, self.patience, self.secrets, self._is_checked)
@@ -93,9 +162,10 @@ class Actor:
             return choose(action, mover)
         if isinstance(action, a.Type) and action.target:
             return enter(action, action.target, mover, typed)
-        aimed = mover.make(
-            lambda now, _: None if self._keys_are_blocked(action, now) else aim(action, now)
-        )
+        if isinstance(action, a.CloseWindow):
+            mover.make(lambda now, _: window_to_close(action, now))
+            return mover.make(lambda now, _: Aim(a.CloseTab()))
+        aimed = mover.make(partial(self._aim, action))
         if isinstance(action, a.Type):
             self.notes += typed.read(action, aimed.nodes, mover.snapshot)
         elif isinstance(action, a.Toggle) and aimed.action:
@@ -172,12 +242,21 @@ class Actor:
             continue
 
     def _completed(self, action: a.ScreenAction) -> a.ScreenAction:
+        is_browser = self.task.settings.platform == "browser"
+        if is_browser:
+            refuse_in_browser(action)
+        else:
+            action = for_native(action, self.app)
         match action:
-            case a.OpenApp(name="") if self.task.settings.platform == "browser":
+            case a.OpenApp(name="") if is_browser:
                 return a.Open(self.base or "about:blank")
             case a.Open(address):
                 here = self.base or (self.watch.latest.address if self.watch.latest else "")
-                address = whole_address(address, here, self.task.settings.rewrite_urls)
+                rewrites = self.task.settings.rewrite_urls
+                if is_browser or not is_deep_link(address):
+                    address = whole_address(address, here, rewrites)
+                else:
+                    address = rewritten(address, rewrites)
                 allows = self.watch.screen.limits.allows
                 if allows and not allows(address):
                     raise StepError(not_allowed(address))
@@ -185,6 +264,10 @@ class Actor:
             case a.Upload(path, target):
                 file = upload_path(path, self.task.file, self.task.root, self.project)
                 return a.Upload(str(file), target)
+            case a.InstallApp(path):
+                task = self.task
+                file = upload_path(path, task.file, task.root, self.project, installs=True)
+                return a.InstallApp(str(file))
         return action
 
     def _has_just_appeared(self, action: a.ScreenAction, snapshot: Snapshot) -> bool:

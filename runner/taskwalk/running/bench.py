@@ -1,12 +1,15 @@
 """Carries jobs out in this process, and holds the screens that they leave open."""
 
+from dataclasses import replace
 from itertools import count
 
 from taskwalk.errors import StepError
 from taskwalk.results.events import Said
+from taskwalk.running.apps import late_crash
 from taskwalk.running.item import ItemRun
 from taskwalk.running.jobs import Done, Job
 from taskwalk.running.means import Means
+from taskwalk.running.native_watch import NativeWatch
 from taskwalk.running.stages import Stage, after_setup
 
 
@@ -20,18 +23,30 @@ class Bench:
     def run(self, job: Job) -> Done:
         item, start = ItemRun(job, self._means), job.start
         self._last = job.task.id
-        result = item.run(self._stages.pop(job.stage) if job.stage else None)
+        stage = self._stages.pop(job.stage) if job.stage else None
+        if stage and not self._means.stages.fits(job.task, stage):
+            stage.close()
+            job = replace(job, start=replace(start, remembered=stage.remembered))
+            item, stage = ItemRun(job, self._means), None
+        result = item.run(stage)
         if item.stage is None:
             return Done(result, start)
+        if result.outcome == "passed" and (crash := self._late_crash(job, item.stage)):
+            result = result.model_copy(update={"outcome": "failed", "reason": crash})
         if job.task.kind == "setup":
             try:
                 # Also after a setup that broke off: its teardown may need the sign-in.
-                start = after_setup(start, item.stage)
+                start = after_setup(job.task, start, item.stage)
             except StepError as error:
                 if result.outcome == "passed":
                     result = result.model_copy(update={"outcome": "error", "reason": str(error)})
         self._stages[number := next(self._numbers)] = item.stage
         return Done(result, start, number)
+
+    def _late_crash(self, job: Job, stage: Stage) -> str:
+        if not isinstance(stage.watch, NativeWatch) or self._means.stop.signals:
+            return ""
+        return late_crash(stage.watch, job.task.settings.reaction)
 
     def close_stage(self, stage: int) -> None:
         # After a second signal, the browser is killed whole.

@@ -2,6 +2,7 @@
 
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.ui.checks import Check
+from taskwalk.ui.snapshot import Snapshot
 from taskwalk.ui.verdict import Verdict
 
 
@@ -17,9 +18,19 @@ class Unusable(StepFailed):
     """The control that an action names never became usable."""
 
 
+class Crashed(StepFailed):
+    pass
+
+
 class Undecided(StepError):
     """The screen was read, and doesn't settle the matter."""
 
     def __init__(self, verdict: Verdict) -> None:
         super().__init__(verdict.why)
         self.verdict = verdict
+
+
+def refuse_crashed(snapshot: Snapshot | None) -> None:
+    if snapshot and snapshot.crash:
+        cause = snapshot.crash.strip().partition("\n")[0].rstrip(".")
+        raise Crashed(Verdict(False, snapshot.crash, f"the app crashed: {cause}"))

@@ -1,15 +1,30 @@
-"""What no action may do, whoever asked for it: press a `never` control, upload a private file."""
+"""What an action may not do: press a `never` control, upload a private file, run any program."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from taskwalk.errors import StepError
+from taskwalk.language.printer import sentence
+from taskwalk.language.understand import lines_of
+from taskwalk.plan.model import Task
+from taskwalk.running.sentences import script_of
 from taskwalk.ui import actions as a
 from taskwalk.ui.find import describe
 from taskwalk.ui.names import Fit, fit, name_of
 from taskwalk.ui.pointing import smallest_at
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Node, Snapshot
 from taskwalk.ui.text import contains
+
+# What a sentence of the task must say, for a model to do this to an app.
+_ASKING: dict[type, str] = {
+    a.OpenApp: r"open|launch|start|run|switch|return|go to|app|application|program",
+    a.CloseApp: r"close|quit|exit|stop|kill|terminate|restart|relaunch|reopen",
+    a.InstallApp: r"(?:re-?)?install|sideload|upgrade|update",
+    a.UninstallApp: r"uninstall|re-?install|(?:remove|delete) (?:\S+ ){0,3}(?:app|application)",
+    a.ClearAppData: r"(?:clear|wipe|reset)\w* (?:\S+ ){0,4}(?:data|storage)|fresh install",
+}
+_FORBIDDING = re.compile(r"\b(?:don['’]t|never|without|not)\b[^.,;\n]*", re.IGNORECASE)
 
 
 def refuse_never(
@@ -58,17 +73,52 @@ def _default_button(field: Node, snapshot: Snapshot) -> Iterator[Node]:
     yield from buttons[:1]
 
 
-def upload_path(name: str, task_file: Path, root: Path, project: Path) -> Path:
+def refuse_unasked_app(action: a.AppAction, task: Task, app: str) -> None:
+    """For a model's actions. On a desktop, an app's name is a command."""
+    steps = (line.text for step in task.steps for line in lines_of(script_of(step, task)))
+    prose = task.rules if isinstance(action, a.OpenApp | a.CloseApp) else ()
+    said = _FORBIDDING.sub(" ", "\n".join([*steps, *task.preconditions, *prose]))
+    for key, value in {**task.settings.vars, **task.data}.items():
+        said = said.replace(f"${{{key}}}", value)
+    verbs = re.compile(rf"\b(?:{_ASKING[type(action)]})(?:s|e?d|ing)?\b", re.IGNORECASE)
+    asking = [line for line in said.split("\n") if verbs.search(line)]
+    if isinstance(action, a.InstallApp):
+        names = [Path(action.path).name]
+    elif action.name in ("", app):
+        if asking or isinstance(action, a.OpenApp | a.CloseApp):
+            return
+        names = []
+    elif isinstance(action, a.OpenApp | a.CloseApp) and action.name in getattr(
+        task.settings, "apps", ()
+    ):
+        return
+    elif task.settings.platform != "desktop" and isinstance(action, a.OpenApp | a.CloseApp):
+        # "The Settings app" is com.android.settings.
+        names = [action.name, *action.name.split(".")[2:]]
+    else:
+        names = [action.name]
+    if not any(contains(line, name) for line in asking for name in names):
+        raise StepError(
+            f"The model wanted to do “{sentence(action)}”, which the task doesn't ask for. "
+            'Name the app in a step, or in the "app" setting.'
+        )
+
+
+def upload_path(
+    name: str, task_file: Path, root: Path, project: Path, *, installs: bool = False
+) -> Path:
     """Looked for beside the task, then in each folder above it up to the root."""
     above = [folder for folder in task_file.parents if folder.is_relative_to(root)]
     places = ((folder / name.replace("\\", "/")).resolve() for folder in (*above, project))
-    path = next((place for place in places if place.is_file()), None)
+    # A simulator's app is a folder.
+    bundles = installs and name.rstrip("/\\").lower().endswith(".app")
+    path = next((one for one in places if one.is_file() or (bundles and one.is_dir())), None)
     if path is None:
         raise StepError(f'The file "{name}" is neither beside the task nor in a folder above it.')
     homes = [home.resolve() for home in (root, project) if path.is_relative_to(home.resolve())]
     if not homes or any(part.startswith(".") for part in path.relative_to(homes[0]).parts):
         raise StepError(
-            f'The file "{name}" is hidden, or lies outside the project, so it was not uploaded. '
-            "Keep uploads in a _data folder."
+            f'The file "{name}" is hidden, or lies outside the project, so it was not '
+            f"{'installed' if installs else 'uploaded'}. Keep such files in a _data folder."
         )
     return path

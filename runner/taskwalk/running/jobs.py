@@ -20,6 +20,8 @@ class Start:
     remembered: dict[str, str] = field(default_factory=dict)
     outline: frozenset[int] = frozenset()
     """Checksums of the controls on the screen that the setup left."""
+    app: tuple[str, str, str | None] | None = None
+    """The app that the setups opened last, with their `platform` and `app` settings."""
 
     def entering(self, opening: Opening | None) -> "Start":
         if not opening:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from taskwalk.running.aim import Aim, CannotAim, unusable
-from taskwalk.running.failures import Undecided, Unusable
+from taskwalk.running.failures import Undecided, Unusable, refuse_crashed
 from taskwalk.running.seeking import Search
 from taskwalk.running.watch import Patience, Watch, out_of_reach
 from taskwalk.ui import actions as a
@@ -48,6 +48,7 @@ class Mover:
             self.snapshot = watch.look()
         self._is_stale = True
         while True:
+            refuse_crashed(self.snapshot)
             snapshot, late = self.snapshot, watch.clock.now() >= deadline
             sure = late or watch.is_quiet(self.patience)
             try:
@@ -57,16 +58,23 @@ class Mover:
                 in_the_way = not problem.ambiguous and (sure or problem.verdict.nodes)
                 if in_the_way and self.unblock(snapshot, sure and is_first and problem.covered):
                     deadline = watch.clock.now() + timeout
-                elif late or (problem.ambiguous and sure):
-                    raise self._give_up(search.explain(problem)) from None
+                elif (late and not self._may_scroll_on(started)) or (problem.ambiguous and sure):
+                    raise self._give_up(search.explain(problem, snapshot)) from None
                 elif move := search.next_move(problem, snapshot, sure):
                     self._seek(move)
-                    if search.finds_more and problem.is_listed:
+                    if search.finds_more and (problem.is_listed or snapshot.is_native):
                         latest = started + _TIMEOUTS_TO_SEEK * timeout
                         deadline = min(watch.clock.now() + timeout, latest)
                     self.snapshot = watch.look()
                     continue
+                elif late:
+                    raise self._give_up(search.explain(problem, snapshot)) from None
             self.snapshot = watch.look_again()
+
+    def _may_scroll_on(self, started: float) -> bool:
+        """Where a look takes seconds, the time may be up before the first scroll."""
+        is_in_time = self.watch.clock.now() < started + _TIMEOUTS_TO_SEEK * self.patience.timeout
+        return self.snapshot.is_native and is_in_time
 
     def _try(self, aimer: Aimer, search: Search, sure: bool) -> Aim | None:
         snapshot = self.snapshot
@@ -81,7 +89,9 @@ class Mover:
             try:
                 self.deliver(aimed.action, aimed.nodes + aimed.signs, snapshot)
             except NotReady as problem:
-                verdict = Verdict(False, why=f"the page {problem}")
+                verdict = Verdict(
+                    False, why=f"the {'screen' if snapshot.is_native else 'page'} {problem}"
+                )
                 if aimed.nodes:
                     verdict = unusable(aimed.nodes[0], str(problem), snapshot)
                 is_passing = re.search("replaced|moving|disabled", str(problem))
@@ -102,4 +112,6 @@ class Mover:
     def _give_up(self, verdict: Verdict) -> Exception:
         if error := out_of_reach(self.snapshot, self.patience):
             return error
+        if astray := self.snapshot.astray:
+            verdict = replace(verdict, why=f"{verdict.why}. Note that {astray}")
         return Undecided(verdict) if verdict.holds is None else Unusable(verdict)

@@ -12,10 +12,12 @@ from taskwalk.results.model import Finding
 from taskwalk.running.act import Actor, BeforeDelivery
 from taskwalk.running.addresses import rewritten
 from taskwalk.running.failures import StepFailed, Undecided, Unusable
+from taskwalk.running.native_watch import NativeWatch
+from taskwalk.running.platforms import refuse_in_browser
 from taskwalk.running.values import Values
 from taskwalk.running.watch import out_of_reach
 from taskwalk.ui import actions as a
-from taskwalk.ui.checks import Address, Check, Quantity, State, Value
+from taskwalk.ui.checks import Address, Check, Quantity, Running, State, Value
 from taskwalk.ui.judge import judge
 from taskwalk.ui.read import Reading, read
 from taskwalk.ui.rows import Unsettled, quantity
@@ -96,6 +98,8 @@ class Performer:
                 name = target.words or str(target)
                 self.findings.append(Finding(name=name, value=self._read(target).value))
                 watch.reported += (name,)
+            case a.ListOpen():
+                self._list(action)
             case a.UseTool(name, arguments):
                 before = watch.settle(patience)
                 if said := self.tools.use(name, arguments).text:
@@ -109,18 +113,35 @@ class Performer:
                 self.typed += [action.option] if isinstance(action, a.Select) else []
         trace.did.append(sentence(action))
 
+    def _list(self, action: a.ListOpen) -> None:
+        watch, what = self.actor.watch, action.what
+        if not isinstance(watch, NativeWatch):
+            refuse_in_browser(action)
+            return
+        watch.settle(self.actor.patience)
+        names = watch.screen.windows() if what == "windows" else watch.screen.processes()
+        self.findings.append(Finding(name=what.capitalize(), value=", ".join(names) or "none"))
+        watch.reported += (what,)
+
     def filled(self, check: Check) -> Check:
         check = variables.fill(check, self.values.expand)
         if isinstance(check, Address):
             rewrites = self.actor.task.settings.rewrite_urls
             check = replace(check, value=rewritten(check.value, rewrites))
         _refuse_empty(check)
+        if isinstance(check, Running) and isinstance(self.actor.watch, NativeWatch):
+            check = replace(check, name=check.name or self.actor.app)
+            self.actor.watch.ask_about(check.name)
         return check
 
     def check(self, written: Sequence[Check], *, waiting: bool = False) -> list[Verdict]:
         if not written:
             return []
         checks, trace = [self.filled(check) for check in written], self.trace
+        if not isinstance(self.actor.watch, NativeWatch):
+            # No wait would tell a browser this.
+            for check in (one for one in checks if isinstance(one, Running)):
+                raise Undecided(judge(check, self.actor.watch.look()))
         try:
             verdicts = self.actor.watch.expect(
                 checks, self.actor.patience, waiting=waiting, unblock=self.actor.dismiss
@@ -188,6 +209,8 @@ def _one_reading(what: Quantity, snapshot: Snapshot) -> Reading:
 def _remedy(check: Check, verdict: Verdict) -> a.ScreenAction | None:
     """The action that makes a claim true, where there is just one."""
     match check:
+        case Running(name, negated) if verdict.holds is False:
+            return (a.CloseApp if negated else a.OpenApp)(name)
         case State(target, "checked", negated):
             return a.Toggle(target, not negated)
         case State(target, "selected", False) if target == Target(target.words, target.kind):
@@ -209,6 +232,8 @@ def _refuse_empty(check: Check) -> None:
     """A variable with no text in it would make a check that can't fail."""
     target = getattr(check, "target", None)
     texts = [getattr(check, slot) for slot in ("text", "name") if hasattr(check, slot)]
+    if isinstance(check, Running):
+        return
     if getattr(check, "relation", "is") != "is":
         texts.append(getattr(check, "value", "-"))
     if not all(text.strip() for text in texts) or target == Target():

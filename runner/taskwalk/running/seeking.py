@@ -103,17 +103,20 @@ class Search:
         target = problem.sought
         if target is None or snapshot.dialog or (snapshot.pending and not sure):
             return None
-        if hover := self._hover(target, snapshot):
+        if not snapshot.is_native and (hover := self._hover(target, snapshot)):
             return hover
         # Once rows have been scrolled out of the page, "the third" is no longer the third.
-        return None if _ordinal(target) else self._scroll_on(problem.among, snapshot, sure)
+        if _ordinal(target) or snapshot.astray:
+            return None
+        return self._scroll_on(problem.among, snapshot, sure)
 
-    def explain(self, problem: CannotAim) -> Verdict:
+    def explain(self, problem: CannotAim, snapshot: Snapshot) -> Verdict:
         verdict = problem.verdict
         if problem.sought and len(self._near) > 1:
             names = " and ".join(list(self._near)[:4])
             return Verdict(None, why=f"several rows fit {problem.sought} in part: {names}")
-        if problem.is_listed and self._has_grown and not self._sweeps[-1].ended:
+        is_listed = problem.is_listed or (snapshot.is_native and problem.sought)
+        if is_listed and self._has_grown and not self._sweeps[-1].ended:
             why = (
                 f"{problem.sought} was not in the part of a long list that there was time to "
                 'scroll through. Filter the list first, or raise "timeout"'
@@ -210,6 +213,8 @@ def _lists(among: Among | None, snapshot: Snapshot) -> list[Node]:
         if (node.ref or node is snapshot.root) and (among is None or among(node))
         if among or not layout.is_covered(node, snapshot)
     }
+    if snapshot.is_native:  # Its other lists are whole, and a swipe may do more than scroll.
+        return [node for node in ranks if _is_cut_off(node)]
     lists = [
         node
         for node, (is_whole, rows) in ranks.items()

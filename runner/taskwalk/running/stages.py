@@ -11,11 +11,14 @@ from taskwalk.plan.model import Task
 from taskwalk.results.events import Listener, Said
 from taskwalk.running.act import Actor
 from taskwalk.running.addresses import rewritten, site_guard
+from taskwalk.running.apps import open_app
 from taskwalk.running.jobs import Start
+from taskwalk.running.native_watch import NativeWatch
 from taskwalk.running.sites import Sites
 from taskwalk.running.values import Values
 from taskwalk.running.watch import Clock, Watch
 from taskwalk.screens import Drivers
+from taskwalk.screens.native.screen import NativeScreen
 from taskwalk.secrets import Secrets
 from taskwalk.settings import Settings
 from taskwalk.ui.actions import Open
@@ -50,6 +53,8 @@ class Stages:
 
     def clean(self, task: Task, start: Start, is_followed: bool) -> Stage:
         settings, values = task.settings, self._values(task, start.remembered)
+        if settings.platform != "browser":
+            return Stage(self._shared(settings, values), dict(start.remembered))
         filled = {"url": self._base(start, values)}
         if settings.basic_auth:
             filled["basic_auth"] = values.expand(settings.basic_auth)
@@ -60,12 +65,31 @@ class Stages:
         )
         return Stage(Watch(screen, self.clock), dict(start.remembered))
 
+    def _shared(self, settings: Settings, values: Values) -> NativeWatch:
+        """A desktop or a phone has no clean start."""
+        app = settings.app and values.expand(settings.app)
+        device = settings.device and values.expand(settings.device)
+        settings = settings.model_copy(update={"app": app, "device": device})
+        screen = self.drivers.of(settings).open(settings, None, more=False)
+        assert isinstance(screen, NativeScreen)
+        return NativeWatch(screen, self.clock)
+
+    def fits(self, task: Task, stage: Stage) -> bool:
+        """A chain may lead from one platform to another."""
+        watch = stage.watch
+        was = watch.screen.settings.platform if isinstance(watch, NativeWatch) else "browser"
+        return task.settings.platform == was
+
     def actor(self, task: Task, start: Start, stage: Stage) -> Actor:
-        settings, base = task.settings, self._base(start, self._values(task, stage.remembered))
+        settings, values = task.settings, self._values(task, stage.remembered)
+        is_native = isinstance(stage.watch, NativeWatch)
+        # There, the `url` of a folder above serves only to start the app's server.
+        base = self._base(start, values) if settings.start or not is_native else ""
         if settings.start and (remark := self.ensure_app(settings, base)):
             self.emit(Said(id=task.id, text=remark))
         stage.watch.screen.limits = Limits(settings.load_timeout, site_guard(settings.allow, base))
-        return Actor(stage.watch, task, base, self.project, self.secrets)
+        app = values.expand(settings.app or "") if is_native else ""
+        return Actor(stage.watch, task, base, self.project, self.secrets, app)
 
     def _values(self, task: Task, remembered: dict[str, str]) -> Values:
         return Values(task, self.secrets, self.built_in, remembered)
@@ -83,6 +107,10 @@ class Stages:
 
 def go_to_start(actor: Actor, start: Start, stage: Stage) -> bool:
     """Whether that start lacks something of the screen that the setup left."""
+    if isinstance(stage.watch, NativeWatch):
+        goes_on, stage.is_new = not stage.is_new, False
+        open_app(actor, start, stage.watch, goes_on=goes_on)
+        return False
     address = (start.address or actor.base) if stage.is_new else ""
     if not stage.is_new and start.declaration != stage.declaration:
         address = actor.base
@@ -98,8 +126,12 @@ def go_to_start(actor: Actor, start: Start, stage: Stage) -> bool:
     return bool(was_new and start.outline and start.outline - _outline(snapshot))
 
 
-def after_setup(start: Start, stage: Stage) -> Start:
+def after_setup(task: Task, start: Start, stage: Stage) -> Start:
     """Raises `StepError` where the screen has broken."""
+    if isinstance(watch := stage.watch, NativeWatch):
+        opened = watch.screen.last_opened
+        app = (opened, task.settings.platform, task.settings.app) if opened else None
+        return replace(start, remembered=dict(stage.remembered), app=app)
     left = stage.watch.look()
     if left.loading:
         raise StepError("The setup's last page never finished loading.")

@@ -58,9 +58,8 @@ class Typed:
                 n.ref for n in changed if n.ref in old or now.address == before.address
             }
             # A field may cut a secret short or put spaces into it, and then show that.
-            self.secrets.add(
-                [field.value] if field and field.value and len(field.value) >= 4 else []
-            )
+            shows = field.value if field and not _is_veiled(field, now) else None
+            self.secrets.add([shows] if shows and len(shows) >= 4 else [])
         elif field and action.target:
             self.watch.secret_fields.discard(field.ref)
 
@@ -70,6 +69,8 @@ class Typed:
         field = field or _redrawn(nodes[0], before, now)
         if field is None or field.value is None:
             return []
+        if _is_veiled(field, now):
+            return self._veiled_notes(action, field, now)
         typed, held = " ".join(text.split()), " ".join(field.value.split())
         if typed == held or (not action.target and typed in held):
             return []
@@ -81,6 +82,11 @@ class Typed:
         holds = "something else" if is_secret or "masked" in field.states else f'"{held}"'
         seen = describe(field, now)
         kept_focus = now.focused in (*field.walk(), *onward) or "disabled" in field.states
+        if now.is_native and sorted(typed) == sorted(held):
+            why = f"the keys reached {seen} in another order, and it holds {holds}"
+            raise Undecided(Verdict(None, why=why, nodes=(field,)))
+        # A value that is set needs no focus.
+        kept_focus = kept_focus or (now.is_native and (now.focused is None or not held))
         if not kept_focus and len(_bare(held + spread)) < len(_bare(typed)):
             why = f"{seen} lost the focus while the text was typed, and holds {holds}"
             raise Undecided(Verdict(None, why=why, nodes=(field,)))
@@ -90,6 +96,19 @@ class Typed:
             why = f"{seen} did not take what was typed, and holds {holds}"
             raise StepFailed(Verdict(False, note, why, (field,)))
         return [note]
+
+    def _veiled_notes(self, action: a.Type, field: Node, now: Snapshot) -> list[str]:
+        """Only its dots can be counted. Some systems tell not even those."""
+        dots, seen = len(field.value or ""), describe(field, now)
+        if dots == len(action.text) or not action.target:
+            return []
+        if not dots:
+            return [f"It could not be read back whether {seen} took the text."]
+        return [f"After the typing, {seen} holds another number of characters than was typed."]
+
+
+def _is_veiled(field: Node, snapshot: Snapshot) -> bool:
+    return snapshot.is_native and "masked" in field.states
 
 
 def number_in(text: str) -> Decimal | None:

@@ -1,6 +1,6 @@
 """What can be done to a screen, and the few things that the runner does itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from taskwalk.ui.checks import Check, Quantity
@@ -55,6 +55,8 @@ class Rotate:
 class Click:
     target: Target
     gesture: Gesture = "click"
+    or_key: str = field(default="", compare=False)
+    """The phone's own key that "Press Back" means, where no control has that name."""
 
 
 @dataclass(frozen=True)
@@ -130,8 +132,20 @@ class SwitchTab:
 
 @dataclass(frozen=True)
 class CloseTab:
+    """A desktop's driver is sent this to close the window in front."""
+
+
+@dataclass(frozen=True)
+class CloseWindow:
     name: str = ""
-    """Empty for the one in front. The runner switches to any other first."""
+    """Empty for the one in front."""
+
+
+@dataclass(frozen=True)
+class ListOpen:
+    """Puts them into the report."""
+
+    what: Literal["windows", "processes"]
 
 
 @dataclass(frozen=True)
@@ -195,11 +209,13 @@ class Judge:
 ScreenAction = (
     Open | Navigate | OpenApp | CloseApp | Click | Type | Select | Toggle | Press | Upload | Drag
     | ScrollTo | Scroll | Swipe | Answer | SwitchTab | CloseTab | InstallApp | UninstallApp
-    | ClearAppData | Rotate
+    | ClearAppData | Rotate | CloseWindow
 )  # fmt: skip
 RunnerAction = (
     Wait | WaitUntil | Ensure | WaitForPage | TakeScreenshot | Remember | Report | UseTool
-)
+    | ListOpen
+)  # fmt: skip
+AppAction = OpenApp | CloseApp | InstallApp | UninstallApp | ClearAppData
 Action = ScreenAction | RunnerAction
 Instruction = Action | Check | AskModel | Judge
 """What a literal sentence is made of."""

@@ -1,6 +1,6 @@
 """Claims that a snapshot makes true or false."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from taskwalk.ui.target import Target, quote
@@ -22,12 +22,15 @@ class Shown:
     is_pattern: bool = False
     message: Literal["", "is", "contains"] = ""
     """Where the text must be a message, or a part of one, rather than anywhere."""
+    in_view: bool = field(default=False, compare=False)
+    """The runner scrolls through the lists itself, so only what is in view is asked about."""
 
 
 @dataclass(frozen=True)
 class Present:
     target: Target
     negated: bool = False
+    in_view: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,19 @@ class OnPage:
 
 @dataclass(frozen=True)
 class Downloaded:
+    name: str
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Running:
+    name: str = ""
+    """Empty for the app under test."""
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class WindowOpen:
     name: str
     negated: bool = False
 
@@ -177,7 +193,7 @@ class Amount:
 
 Check = (
     Shown | Present | Value | Count | State | Address | Title | OnPage | Downloaded | Reported
-    | Every | EveryState | Sorted | Before | Amount
+    | Every | EveryState | Sorted | Before | Amount | Running | WindowOpen
 )  # fmt: skip
 OverRows = Count | Every | EveryState | Sorted | Before | Amount
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from taskwalk.ui import checks, layout, places
 from taskwalk.ui.absence import behind, doubt
+from taskwalk.ui.apps import judge_app
 from taskwalk.ui.describe import describe
 from taskwalk.ui.evidence import Has, denial, is_prompt, judge_message, line_of, showing
 from taskwalk.ui.find import find
@@ -21,7 +22,15 @@ from taskwalk.ui.verdict import Verdict, absent, agree, not_there
 
 
 def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
+    if snapshot.crash:
+        return Verdict(False, snapshot.crash, "the app has crashed")
+    if isinstance(check, checks.Running | checks.WindowOpen):
+        return judge_app(check, snapshot)
+    if getattr(check, "in_view", False):
+        snapshot = replace(snapshot, is_paged=True)
     verdict = _judge(check, snapshot)
+    if snapshot.astray:
+        verdict = _astray(check, verdict, snapshot.astray)
     if verdict.missing and not snapshot.dialog:
         verdict = replace(verdict, why=verdict.why + instead_of(verdict.missing, snapshot))
     if snapshot.dialog and (not verdict.holds or checks.claims_absence(check)):
@@ -42,6 +51,14 @@ def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
                 None, "The screen is blank.", "the screen is blank, which proves nothing"
             )
     return verdict
+
+
+def _astray(check: checks.Check, verdict: Verdict, astray: str) -> Verdict:
+    if verdict.holds and checks.claims_absence(check):
+        return Verdict(None, verdict.observed, f"{astray}, so this proves nothing about the app")
+    if verdict.holds:
+        return replace(verdict, observed=f"{verdict.observed} ({astray})")
+    return replace(verdict, why=f"{verdict.why}. Note that {astray}")
 
 
 def _is_about_dialog(check: checks.Check) -> bool:
@@ -69,6 +86,8 @@ def _judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
             return judge_state(check, snapshot)
         case checks.Every() | checks.EveryState() | checks.Sorted() | checks.Amount():
             return judge_rows(check, snapshot)
+        case checks.Running() | checks.WindowOpen():
+            return judge_app(check, snapshot)
         case _:
             return places.judge_place(check, snapshot)
 

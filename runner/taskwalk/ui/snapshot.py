@@ -216,6 +216,10 @@ class Snapshot:
     """Why this is not the app's screen, such as "the screen is locked". It proves no absence."""
     running: Mapping[str, bool | None] | None = None
     """Of each app that a check asks about, whether it runs. None for a name that no app has."""
+    is_native: bool = False
+    """Of a desktop or a phone."""
+    is_paged: bool = False
+    """What a list has out of view is left to another look."""
     dialog: Node | None = None
     """A dialog of the browser or the system. While it is open, it is all that can be seen."""
     tabs: tuple[Tab, ...] = ()

@@ -56,7 +56,7 @@ def _unread(scope: Node, snapshot: Snapshot) -> str:
     if any("partial" in one.states and one.role != "document" for one in holders):
         return _VIRTUAL
     for node in scope.walk():
-        if "partial" in node.states:
+        if "partial" in node.states and not (snapshot.is_paged and node.children):
             if node.children:
                 return _VIRTUAL
             return "a frame that doesn't answer" if node.role == "document" else _SEALED

@@ -118,7 +118,7 @@ def test_a_worker_that_stops_answering_is_ended_and_replaced(job, monkeypatch):
 
     monkeypatch.setattr(remote, "_GRACE", 0.05)
     run = SimpleNamespace(stop=Stop(), minutes=SimpleNamespace(emit=None), folder=Path())
-    worker = remote.Remote(remote.Post("worker 1", None, Silent, None), run)
+    worker = remote.Remote(remote.Post("worker 1", {}, Silent, None), run)
 
     for _ in range(2):
         result = worker.run(job).result
@@ -133,7 +133,7 @@ def test_with_no_worker_to_be_had_the_run_stops_and_the_task_is_left_to_resume(j
     reasons = []
     run = SimpleNamespace(course=SimpleNamespace(halt=reasons.append))
 
-    done = remote.Remote(remote.Post("worker 1", None, unreachable, None), run).run(job)
+    done = remote.Remote(remote.Post("worker 1", {}, unreachable, None), run).run(job)
 
     assert done.result.outcome == "not_run"
     assert reasons == ["The run stopped, because worker 1 has no machine left to run on."]

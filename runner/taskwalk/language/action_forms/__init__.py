@@ -1,5 +1,12 @@
 """The sentences that do something. The first form that reads a sentence wins."""
 
-from taskwalk.language.action_forms import choosing, clicking, opening, others, writing
+from taskwalk.language.action_forms import choosing, clicking, devices, opening, others, writing
 
-ACTION_FORMS = (*opening.FORMS, *clicking.FORMS, *writing.FORMS, *choosing.FORMS, *others.FORMS)
+ACTION_FORMS = (
+    *devices.FORMS,
+    *opening.FORMS,
+    *clicking.FORMS,
+    *writing.FORMS,
+    *choosing.FORMS,
+    *others.FORMS,
+)

@@ -3,11 +3,14 @@
 import re
 
 from taskwalk.language.forms import Form
+from taskwalk.language.keys import parse_keys
 from taskwalk.language.slots import one_of
 from taskwalk.ui import actions as a
 from taskwalk.ui.target import Target
 
 _KEYBOARD = "[ on [the |your ]keyboard]"
+_OWN = "(hardware|physical|system|android|(device|phone)['s|’s])"
+_LIKE_BUTTONS = ("Back", "Home", "Menu", "Recents", "VolumeUp", "VolumeDown")
 _HOVER = (
     "hover(?: (?:the |your )?(?:mouse|cursor|pointer))?|mouse ?over|mouse[- ]hover"
     "|move (?:the |your )?(?:mouse(?: cursor| pointer)?|cursor|pointer)"
@@ -31,6 +34,14 @@ def _click(target: Target, gesture: a.Gesture) -> a.Click | None:
     return None if not target.quoted and _NO_NAME.match(target.words) else a.Click(target, gesture)
 
 
+def _button_or_key(target: Target) -> a.Click | None:
+    key = parse_keys(target.words)
+    is_plain = not target.quoted and target == Target(target.words, target.kind)
+    if key in _LIKE_BUTTONS and is_plain and target.kind in ("", "button"):
+        return a.Click(target, or_key=key)
+    return None
+
+
 def _press_in(keys: str, field: Target) -> tuple[a.Click, a.Press] | None:
     return (a.Click(field), a.Press(keys)) if field.kind == "field" else None
 
@@ -50,8 +61,18 @@ FORMS = (
             "(press|use) the [keyboard ]shortcut {keys:key}",
         ],
         a.Press,
-        ["Press Enter", "Press Ctrl+S", 'Press the "Delete" key'],
+        ["Press Enter", "Press Ctrl+S", 'Press the "Delete" key', "Press the Recents key"],
     ),
+    Form(
+        "keys",
+        [
+            f"(press|hit|tap[ on]|click[ on]|use) [the ]{_OWN} {{keys:key}}[ button| key]",
+            "(press|hit|tap[ on]) [the ]{keys:key}[ button| key] (on|of) [the ](device|phone)",
+        ],
+        a.Press,
+        ["Press the device's Back button", "Press the Home button on the phone"],
+    ),
+    Form("keys", ["(press|hit) {target}"], _button_or_key, ["Press Back", "Press Volume up"]),
     Form(
         "keys",
         ["(press|hit) [the ]{keys}[ key] in {field}"],

@@ -12,6 +12,7 @@ _DIALOG = (
     "[the ][browser |native |javascript |js ][confirmation |confirm ]"
     "((dialog|alert)[ box]|prompt|confirmation|modal[ dialog| window])"
 )
+_UNTIL = "(scroll[ the (page|list|screen)]|swipe)[ up| down] (until|till)"
 _READ = "[the (value|text) of ]"
 _DIRECTION = one_of({way: way for way in ("up", "down", "left", "right")})
 _UNIT = one_of({"ms|milliseconds?": "0.001", "s|secs?|seconds?": "1", "mins?|minutes?": "60"})
@@ -21,6 +22,12 @@ def _wait(count: str, unit: str) -> a.Wait | None:
     if "$" in count:
         return a.Wait(count) if unit == "1" else None
     return a.Wait(f"{(Decimal(count) * Decimal(unit)).normalize():f}")
+
+
+def _swipe(direction: a.Direction, target: Target | None = None) -> a.Swipe | None:
+    # In "Swipe down and up" and "Swipe the screen left", nothing is named.
+    is_vague = target and target.bare and not target.words[0].isupper()
+    return None if is_vague else a.Swipe(direction, target)
 
 
 def _locate(target: Target) -> a.ScrollTo | None:
@@ -54,12 +61,34 @@ FORMS = (
     ),
     Form(
         "other",
-        ["scroll[ the page][ up| down] to {target}", "scroll {target} into view"],
+        [
+            "scroll[ the page][ up| down] to {target}",
+            "scroll {target} into view",
+            f"{_UNTIL} {{target}} (is (visible|shown|displayed|in view)|appears)",
+            f"{_UNTIL} (you|i) [can ]see {{target}}",
+        ],
         a.ScrollTo,
-        ['Scroll to "Footer"'],
+        ['Scroll to "Footer"', 'Scroll down until "Row 45" is visible'],
     ),
     Form("other", ["(locate|find) {target}"], _locate, ['Locate the "Help" link']),
-    Form("other", ["swipe {direction}"], a.Swipe, ["Swipe left"], {"direction": _DIRECTION}),
+    Form(
+        "other",
+        [
+            "swipe [to the ]{direction}[ on the screen]",
+            "swipe [to the ]{direction} on {target}",
+            "swipe [on ]{target} [to the ]{direction}",
+        ],
+        _swipe,
+        ["Swipe left", 'Swipe left on the "Milk" row'],
+        {"direction": _DIRECTION},
+    ),
+    Form(
+        "other",
+        ["(swipe|drag) from {target} to {onto:target}"],
+        # "From left to right" names no control.
+        lambda target, onto: None if target.bare or onto.bare else a.Drag(target, onto),
+        ["Swipe from the point 540/1600 to the point 540/400"],
+    ),
     Form(
         "other",
         [f"{{accept}} {_DIALOG}"],

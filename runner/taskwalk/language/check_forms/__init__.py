@@ -1,5 +1,12 @@
 """The sentences that claim something. The first form that reads a sentence wins."""
 
-from taskwalk.language.check_forms import places, rows, states, texts, values
+from taskwalk.language.check_forms import devices, places, rows, states, texts, values
 
-CHECK_FORMS = (*places.FORMS, *rows.FORMS, *texts.FORMS, *states.FORMS, *values.FORMS)
+CHECK_FORMS = (
+    *devices.FORMS,
+    *places.FORMS,
+    *rows.FORMS,
+    *texts.FORMS,
+    *states.FORMS,
+    *values.FORMS,
+)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from taskwalk.language.grammar import parse
+from taskwalk.language.keys import parse_keys
 from taskwalk.language.printer import sentence
 from taskwalk.plan.declared import Value, as_text
 from taskwalk.plan.model import Step
@@ -50,10 +50,8 @@ def typing(text: str, target: str) -> str:
 def pressing(key: str, target: str) -> str:
     if target:
         return f"With the focus in {described(target)}, press the key {quote(key)}"
-    # "Press Back" would click a control of that name.
-    match parse(f"Press {key}"):
-        case (a.Press() as press,):
-            return sentence(press)
+    if keys := parse_keys(key):
+        return sentence(a.Press(keys))
     return f"On the keyboard or the device, press whichever key is called {quote(key)}"
 
 

@@ -167,7 +167,8 @@ ACTIONS: dict[str, Callable[[Item], str]] = {
     "launch": lambda item: launching(item.take("uri") or item.words()),
     "terminate": lambda item: sentence(a.CloseApp(item.take("uri") or item.words())),
     "AndroidBackButton": lambda _: sentence(a.Navigate("back")),
-    **dict.fromkeys(("AndroidHomeButton", "IOSHomeButton"), lambda _: pressing("Home button", "")),
+    "AndroidRecentAppsButton": lambda _: sentence(a.Press("Recents")),
+    **dict.fromkeys(("AndroidHomeButton", "IOSHomeButton"), lambda _: sentence(a.Press("Home"))),
 }
 CLAIMS = {"aiAssert": "", "aiWaitFor": "Wait until "}
 _VERBS = {name.casefold(): name for name in (*ACTIONS, *CLAIMS)}

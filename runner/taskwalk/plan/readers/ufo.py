@@ -1,5 +1,8 @@
 """Reads UFO's plans: a task, the file or program that it is done in, and perhaps its steps."""
 
+import re
+from dataclasses import replace
+
 from taskwalk.language.printer import sentence
 from taskwalk.plan.declared import Value
 from taskwalk.plan.model import Step
@@ -11,6 +14,7 @@ from taskwalk.ui.actions import CloseApp
 from taskwalk.ui.target import quote
 
 _OWN = ("task", "object", "close")
+_PROGRAM = re.compile(r"[\w+-]+(?:\.(?:exe|app))?", re.IGNORECASE)
 
 
 def is_plan(tree: Value) -> bool:
@@ -24,7 +28,11 @@ def plan_case(tree: dict[str, Value], reading: Reading) -> Case:
         fields | {"name": tree["task"], "steps": tree.get("steps") or [tree["task"]]}
     )
     case.platform = "desktop"
-    if name := str(tree["object"]).strip():
+    name = str(tree["object"]).strip()
+    if _PROGRAM.fullmatch(name):
+        values = {"app": name, **case.declared.values}
+        case.declared = replace(case.declared, values=values)
+    elif name:
         case.preconditions.insert(0, f"Whichever program {quote(name)} needs has it open, in front")
     if is_on(tree.get("close", "")):
         case.add_step(Step(sentence(CloseApp()), place=place_of(tree["close"])))

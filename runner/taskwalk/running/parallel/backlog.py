@@ -22,11 +22,11 @@ class Backlog:
         self._prepared: dict[Share, Scope] = {}
         self._is_abandoned = False
 
-    def take(self, share: Share, shunned: Collection[Share]) -> Unit | None:
+    def take(self, share: Share, shunned: Collection[Share], worker: int) -> Unit | None:
         """The caller is in `share`, and is counted into the shares from there to the unit."""
         with self._changed:
             while not self._is_abandoned:
-                if unit := self._best(share, shunned):
+                if unit := self._best(share, shunned, worker):
                     units = unit.above[-1].units
                     units.pop(-1 if units[-1] is unit else units.index(unit))
                     self._inside.update(unit.below(share))
@@ -35,19 +35,21 @@ class Backlog:
                         if inner.once and inner not in self._prepared:
                             self._preparing[inner] = unit
                     return unit
-                if all(any(one in shunned for one in unit.above) for unit in share.all_units()):
+                left = (unit for unit in share.all_units() if unit.is_for(worker))
+                if all(any(one in shunned for one in unit.above) for unit in left):
                     break
                 self._changed.wait()  # All that is left waits for another worker's setup.
             self._takers[share] -= 1
             return None
 
-    def _best(self, share: Share, shunned: Collection[Share]) -> Unit | None:
+    def _best(self, share: Share, shunned: Collection[Share], worker: int) -> Unit | None:
         if share in shunned or share in self._preparing:
             return None
         if share.once and share not in self._prepared and (heir := self._heir(share)):
-            return heir
-        inner = (self._best(one, shunned) for one in share.inner)
-        return max((*share.units[-1:], *filter(None, inner)), key=_length, default=None)
+            return heir if heir.is_for(worker) else None
+        own = next((unit for unit in reversed(share.units) if unit.is_for(worker)), None)
+        inner = (self._best(one, shunned, worker) for one in share.inner)
+        return max(filter(None, (own, *inner)), key=lambda unit: unit.urgency, default=None)
 
     def _heir(self, share: Share) -> Unit | None:
         """The chain that goes on from the setup's own screen must be where that screen is."""
@@ -88,7 +90,3 @@ class Backlog:
         with self._changed:
             self._is_abandoned = True
             self._changed.notify_all()
-
-
-def _length(unit: Unit) -> float:
-    return unit.seconds

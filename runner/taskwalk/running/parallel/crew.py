@@ -17,17 +17,16 @@ Hire = Callable[[], AbstractContextManager[Worker]]
 def run_crew(top: Share, course: Course, hires: Sequence[Hire]) -> None:
     backlog, troubles = Backlog(course.heirs), list[BaseException]()
 
-    def work(hire: Hire) -> None:
+    def work(number: int, hire: Hire) -> None:
         try:
             with hire() as worker:
-                _Member(Lifecycle(course, worker), backlog).empty(
-                    top, Scope(), backlog.take(top, ())
-                )
+                member = _Member(Lifecycle(course, worker), backlog, number)
+                member.empty(top, Scope(), backlog.take(top, (), number))
         except BaseException as trouble:
             troubles.append(trouble)
             backlog.abandon()
 
-    threads = [threading.Thread(target=work, args=[hire], daemon=True) for hire in hires]
+    threads = [threading.Thread(target=work, args=one, daemon=True) for one in enumerate(hires)]
     for thread in threads:
         thread.start()
     for thread in threads:
@@ -39,8 +38,8 @@ def run_crew(top: Share, course: Course, hires: Sequence[Hire]) -> None:
 
 
 class _Member:
-    def __init__(self, lifecycle: Lifecycle, backlog: Backlog) -> None:
-        self._lifecycle, self._backlog = lifecycle, backlog
+    def __init__(self, lifecycle: Lifecycle, backlog: Backlog, number: int) -> None:
+        self._lifecycle, self._backlog, self._number = lifecycle, backlog, number
         self._shunned: set[Share] = set()
         """Those in which its own setup did not pass."""
 
@@ -50,7 +49,7 @@ class _Member:
                 self._visit(below[0], scope, unit)
             else:
                 self._lifecycle.run(unit.folder, scope)
-            unit = self._backlog.take(share, self._shunned)
+            unit = self._backlog.take(share, self._shunned, self._number)
 
     def _visit(self, share: Share, outer: Scope, unit: Unit) -> None:
         scope = self._backlog.prepared(share) or self._lifecycle.enter(share.folder, outer)

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -37,7 +37,8 @@ class Post:
     """Where a worker stands."""
 
     name: str
-    device: str | None
+    devices: Mapping[str, str]
+    """By platform."""
     connect: Callable[[], Line]
     """Gives a line to a new process, which has been sent its briefing."""
     base: Path | None
@@ -120,10 +121,8 @@ class Remote:
 
     def _carry_out(self, job: Job, line: Line) -> Done:
         task, stop = job.task, self._run.stop
-        if self._post.device:
-            task = replace(
-                task, settings=task.settings.model_copy(update={"device": self._post.device})
-            )
+        if device := self._post.devices.get(task.settings.platform):
+            task = replace(task, settings=task.settings.model_copy(update={"device": device}))
         task = portable(task, self._run.project.folder) if self._post.base else task
         stage = self._stages.pop(job.stage) if job.stage else None
         line.send(m.encode(replace(job, task=task, stage=stage), self._post.base))

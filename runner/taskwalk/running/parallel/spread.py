@@ -16,6 +16,7 @@ from taskwalk.running.parallel.line import Line, Lost, to_new_worker
 from taskwalk.running.parallel.messages import Briefing, Parcel, encode
 from taskwalk.running.parallel.parcel import pack
 from taskwalk.running.parallel.remote import Post, Remote
+from taskwalk.running.parallel.seats import Seats
 from taskwalk.running.runner import Run
 from taskwalk.running.telling import secrets_of
 from taskwalk.secrets import REFERENCE, Secrets
@@ -36,13 +37,13 @@ class Spread:
         devices: Sequence[str],
         cluster: str | None,
     ) -> None:
-        if workers and workers < len(devices):
+        self._seats = seats = Seats(plan, devices)
+        if workers and workers < seats.wanted:
             raise UsageError(
                 f"Each --device needs a worker of its own, and --workers is {workers}. "
-                f"Leave --workers out, or make it at least {len(devices)}."
+                f"Leave --workers out, or make it at least {seats.wanted}."
             )
-        self._top, self._devices = units.cut(plan, timings), devices
-        self.warnings = tuple(units.hints(self._top))
+        self._top = units.cut(plan, timings, seats)
         self._parcel: Parcel | None = None
         self._base: Path | None = None
         if cluster is not None:
@@ -51,11 +52,13 @@ class Spread:
             self._cluster = Cluster(cluster) if cluster is not None else None
         except Lost:
             raise TaskwalkError(f"The Dask scheduler at {cluster} stopped answering.") from None
-        wanted = workers or max(len(devices), self._cluster.size if self._cluster else 1)
-        self._count = min(wanted, sum(1 for _ in self._top.all_units()))
+        wanted = workers or max(seats.wanted, self._cluster.size if self._cluster else 1)
+        limits = [unit.limit or wanted for unit in self._top.all_units()]
+        self._count = min(wanted, len(limits), max(limits, default=0))
+        self.warnings = (*units.hints(self._top), *seats.hints(plan, wanted))
 
     def run(self, run: Run) -> None:
-        wishes = _Wishes()
+        wishes, first = _Wishes(), run.portion.first_settings
         secrets_of(run.portion.whole, wishes)
         briefing = Briefing(
             home=str(run.project.folder),
@@ -63,7 +66,8 @@ class Spread:
             built_in=run.built_in,
             secret_names=frozenset(wishes.names),
             masks=frozenset(wishes.values),
-            warm=run.portion.first_settings,
+            # A phone's driver, warmed by every worker, would start its emulator several times.
+            warm=first if first and first.platform == "browser" else None,
             log_level=log.getEffectiveLevel(),
             parcel=self._parcel,
         )
@@ -71,9 +75,9 @@ class Spread:
         run_crew(self._top, run.course, [partial(_hired, post, run) for post in posts])
 
     def _post(self, number: int, within: str, briefing: Briefing) -> Post:
-        device = self._devices[number % len(self._devices)] if self._devices else None
+        devices = self._seats.devices_of(number)
         name = ", ".join(filter(None, (within, f"worker {number + 1}")))
-        name += f" ({device})" if device else ""
+        name += f" ({', '.join(dict.fromkeys(devices.values()))})" if devices else ""
 
         def connect() -> Line:
             if self._cluster:
@@ -84,7 +88,7 @@ class Spread:
             line.send(encode(replace(briefing, home=home)))
             return line
 
-        return Post(name, device, connect, self._base)
+        return Post(name, devices, connect, self._base)
 
     def close(self) -> None:
         if self._cluster:

@@ -40,6 +40,11 @@ class NativeDriver(ABC):
         With `install`, it may get what is missing, and tells that function what it does.
         """
 
+    @classmethod
+    def is_private(cls, settings: Settings) -> bool:
+        """Whether each worker's driver makes a screen of its own, such as a virtual display."""
+        return False
+
     def warm(self) -> None:
         return
 

@@ -1,48 +1,58 @@
-"""Gives refs to the nodes of a tree that has no handles, by matching it with the tree before."""
+"""Gives refs to the nodes of a tree that has no handles, by matching it with earlier trees."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from taskwalk.ui.snapshot import Node
 
-_WINDOWS_KEPT = 8
+_TREES_KEPT = 8
+_SAME_TREE = 0.6
 _LISTS = frozenset({"list", "listbox", "table", "grid", "tree", "menu"})
 _numbers = count(1)
 
 Key = Callable[[Node], Hashable]
 
 
+class _Seen(NamedTuple):
+    page: str
+    root: Node
+    facts: frozenset[Hashable]
+
+    def likeness(self, other: "_Seen") -> float:
+        return len(self.facts & other.facts) / (len(self.facts | other.facts) or 1)
+
+
 class Refs:
     def __init__(self) -> None:
-        self._last: tuple[Node, ...] = ()
-        self._page = ""
-        self._hidden: deque[Node] = deque(maxlen=_WINDOWS_KEPT)
-        """A phone's tree has only the window on top, so the one under a dialog comes back."""
+        self._seen: deque[_Seen] = deque(maxlen=_TREES_KEPT)
+        """The latest first. A phone's tree has only the top window, so older ones come back."""
 
     def label(self, root: Node, page: str = "") -> None:
-        """Fills in, in place, each ref that is empty. A new `page` has new controls."""
-        earlier: dict[Node, Node] = {}
-        _pair(root.children, [*self._last, *self._hidden], _exactly, earlier)
-        if page == self._page:
-            earlier = _match(root.children, self._last, earlier, is_list=False)
-        still_here = set(earlier.values())
-        gone = [one for one in (*self._last, *self._hidden) if one not in still_here]
-        self._hidden = deque(gone[:_WINDOWS_KEPT], maxlen=_WINDOWS_KEPT)
-        self._last, self._page = root.children, page
-        waiting = [(node, earlier.get(node)) for node in root.children]
+        """Fills in, in place, each ref that is empty. Another `page` has other controls."""
+        facts = frozenset((_by_kind(node), node.name, node.text) for node in root.walk())
+        now = _Seen(page, root, facts)
+        earlier = max(
+            (one for one in self._seen if one.page == page), key=now.likeness, default=None
+        )
+        if earlier and now.likeness(earlier) >= _SAME_TREE:
+            self._seen.remove(earlier)
+        self._seen.appendleft(now)
+        waiting = [(root, earlier.root if earlier else None)]
         while waiting:
             node, was = waiting.pop()
-            if not node.ref:
-                object.__setattr__(node, "ref", was.ref if was else f"n{next(_numbers)}")
+            if not node.ref and node is not root:
+                object.__setattr__(
+                    node, "ref", was.ref if was and was.ref else f"n{next(_numbers)}"
+                )
             is_list = node.role in _LISTS or "partial" in node.states
-            pairs = _match(node.children, was.children, {}, is_list=is_list) if was else {}
+            pairs = _match(node.children, was.children, is_list=is_list) if was else {}
             waiting += [(child, pairs.get(child)) for child in node.children]
 
 
-def _match(
-    new: Sequence[Node], old: Sequence[Node], pairs: dict[Node, Node], *, is_list: bool
-) -> dict[Node, Node]:
+def _match(new: Sequence[Node], old: Sequence[Node], *, is_list: bool) -> dict[Node, Node]:
+    pairs: dict[Node, Node] = {}
     for key in (_in_place, _exactly):
         _pair(new, old, key, pairs)
     _pair(new, old, _by_heading, pairs, only_alone=is_list)

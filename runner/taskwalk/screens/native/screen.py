@@ -21,6 +21,7 @@ _AT_A_BOX = (a.Click, a.Type, a.Select, a.Toggle, a.Drag, a.Swipe)
 class NativeScreen(ABC):
     def __init__(self, settings: Settings) -> None:
         self._refs, self._stillness = Refs(), Stillness()
+        self.last_opened: str | None = None
         self.asked_about: tuple[str, ...] = ()
         """The apps of which each snapshot says whether they are running."""
         self.settings, self.limits = settings, Limits(settings.load_timeout)
@@ -62,9 +63,8 @@ class NativeScreen(ABC):
         snapshot = self.read()
         self._refs.label(snapshot.root, snapshot.address)
         self._stillness.saw(snapshot, began, time.monotonic())
-        if not self.asked_about:
-            return snapshot
-        return replace(snapshot, running={app: self.is_running(app) for app in self.asked_about})
+        running = {app: self.is_running(app) for app in self.asked_about}
+        return replace(snapshot, is_native=True, running=running)
 
     def screenshot(self, meanwhile: Callable[[], None] | None = None) -> bytes | None:
         return self.picture()
@@ -74,6 +74,12 @@ class NativeScreen(ABC):
             raise NotReady("is still moving")
         self.deliver(action, nodes)
         self._stillness.acted(time.monotonic())
+        if isinstance(action, a.OpenApp):
+            self.last_opened = action.name
+        elif (
+            action in (a.Press("Home"), a.Press("Recents")) and self.settings.platform != "desktop"
+        ):
+            self.last_opened = None
 
     def still_for(self) -> float:
         return self._stillness.still_for(time.monotonic(), self.settings.reaction)
