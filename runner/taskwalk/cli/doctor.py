@@ -41,7 +41,8 @@ def doctor(install: bool, platforms: tuple[str, ...], device: str | None, worksp
     """Check that this computer can run tasks.
 
     It reads the project's settings, writes to the workspace and tries each platform that
-    the tasks use. If a model is set up, it makes one small call to it. The exit status is 0 if all is well, else 3.
+    the tasks use. If a model is set up, it makes one small call to it. The exit status is 0
+    if all is well, else 3.
     """
     checks: list[tuple[str, Callable[[], str]]] = [
         ("Python", _python),

@@ -186,6 +186,9 @@ def _scalar(key: str, text: str) -> str | None:
 
 
 def _complaint(key: str, value: Value, error: ValidationError) -> str:
+    detail = error.errors()[0]
+    if shape(key) != "scalar" and detail["type"] == "value_error":
+        return f'"{key}" {detail["msg"].removeprefix("Value error, ")}.'
     # Lists and maps are not quoted back: `mask` and `vars` may hold passwords.
     if shape(key) == "list":
         return (
@@ -196,7 +199,6 @@ def _complaint(key: str, value: Value, error: ValidationError) -> str:
         return f'"{key}" takes names with one text each, such as {{name: value}}.'
     if not isinstance(value, str):
         return f'"{key}" takes one value, not a list or a map.'
-    detail = error.errors()[0]
     wanted = {"bool_parsing": "true or false", "float_parsing": "a number, such as 2.5"}.get(
         detail["type"], re.sub("^(?:Input should be|Value error,) ", "", detail["msg"])
     )

@@ -12,6 +12,7 @@ from taskwalk.plan.devices import PHONES
 from taskwalk.plan.model import Task
 from taskwalk.running.addresses import rewritten, whole_address
 from taskwalk.running.aim import Aim, aim, at
+from taskwalk.running.capture import capture
 from taskwalk.running.choosing import choose
 from taskwalk.running.entering import enter
 from taskwalk.running.failures import refuse_crashed
@@ -36,6 +37,7 @@ from taskwalk.ui import actions as a
 from taskwalk.ui import layout
 from taskwalk.ui.find import find
 from taskwalk.ui.names import Fit, name_of
+from taskwalk.ui.pictured import is_pictured
 from taskwalk.ui.screen import NotReady, not_allowed
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
@@ -100,6 +102,8 @@ class Actor:
         aimed = self._carry_out(action, mover)
         if aimed.action is None:
             self.notes.append("It was already so, and was left as it is.")
+        if any(map(is_pictured, aimed.nodes)):
+            self.notes.append("Its text was found by OCR.")
         if not (isinstance(action, a.Type | a.Select) and aimed.nodes):
             self._filled = None
         elif not (self._filled and self._filled[0].ref == aimed.nodes[-1].ref):
@@ -154,7 +158,7 @@ class Actor:
                     return at(action, target, snapshot, "press", among=lambda n: n.ref not in old)
                 if not sure:
                     return None
-        return aim(action, snapshot)
+        return aim(action, snapshot, partial(capture, self.watch, self.secrets))
 
     def _carry_out(self, action: a.ScreenAction, mover: Mover) -> Aim:
         typed = Typed(self.watch, self.patience, self.secrets, self._is_checked)

@@ -1,5 +1,6 @@
 """Watches a desktop or a phone, whose app may crash, and whose lists have to be scrolled."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -30,9 +31,9 @@ class NativeWatch(Watch):
         """The seconds for which the last action may yet have effects, if no check followed it."""
         return 0 if self._confirmed else max(0, self._acted_at + reaction - self.clock.now())
 
-    def look_again(self) -> Snapshot:
+    def look_again(self, by: float = math.inf) -> Snapshot:
         refuse_crashed(self.latest)
-        refuse_crashed(snapshot := super().look_again())
+        refuse_crashed(snapshot := super().look_again(by))
         return snapshot
 
     def settle(

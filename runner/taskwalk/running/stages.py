@@ -19,6 +19,7 @@ from taskwalk.running.values import Values
 from taskwalk.running.watch import Clock, Watch
 from taskwalk.screens import Drivers
 from taskwalk.screens.native.screen import NativeScreen
+from taskwalk.screens.sight import with_sight
 from taskwalk.secrets import Secrets
 from taskwalk.settings import Settings
 from taskwalk.ui.actions import Open
@@ -63,6 +64,7 @@ class Stages:
         screen = self.drivers.of(settings).open(
             settings.model_copy(update=filled), start.kept, more=is_followed
         )
+        screen = with_sight(screen, settings, self.secrets)
         return Stage(Watch(screen, self.clock), dict(start.remembered))
 
     def _shared(self, settings: Settings, values: Values) -> NativeWatch:
@@ -71,6 +73,7 @@ class Stages:
         device = settings.device and values.expand(settings.device)
         settings = settings.model_copy(update={"app": app, "device": device})
         screen = self.drivers.of(settings).open(settings, None, more=False)
+        screen = with_sight(screen, settings, self.secrets)
         assert isinstance(screen, NativeScreen)
         return NativeWatch(screen, self.clock)
 

@@ -11,6 +11,7 @@ from taskwalk.ui.evidence import Has, denial, is_prompt, judge_message, line_of,
 from taskwalk.ui.find import find
 from taskwalk.ui.fit import Fit
 from taskwalk.ui.instead import instead_of, instead_of_text
+from taskwalk.ui.misreading import weigh
 from taskwalk.ui.read import Reading, chosen_in, field_text, read, shown_text
 from taskwalk.ui.relations import expectation, relates
 from taskwalk.ui.rows import judge_rows
@@ -29,10 +30,11 @@ def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
     if getattr(check, "in_view", False):
         snapshot = replace(snapshot, is_paged=True)
     verdict = _judge(check, snapshot)
-    if snapshot.astray:
-        verdict = _astray(check, verdict, snapshot.astray)
     if verdict.missing and not snapshot.dialog:
         verdict = replace(verdict, why=verdict.why + instead_of(verdict.missing, snapshot))
+    verdict = weigh(check, verdict, snapshot)
+    if snapshot.astray:
+        verdict = _astray(check, verdict, snapshot.astray)
     if snapshot.dialog and (not verdict.holds or checks.claims_absence(check)):
         if _is_about_dialog(check) and verdict.holds is False:
             return verdict

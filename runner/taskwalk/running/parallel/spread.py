@@ -65,7 +65,7 @@ class Spread:
             folder=str(run.folder),
             built_in=run.built_in,
             secret_names=frozenset(wishes.names),
-            masks=frozenset(wishes.values),
+            masks=frozenset(wishes.masks),
             # A phone's driver, warmed by every worker, would start its emulator several times.
             warm=first if first and first.platform == "browser" else None,
             log_level=log.getEffectiveLevel(),
@@ -108,10 +108,10 @@ class _Wishes(Secrets):
     def __init__(self) -> None:
         super().__init__({})
         self.names: set[str] = set()
-        self.values: set[str] = set()
+        self.masks: set[str] = set()
 
     def add_named_in(self, texts: Iterable[str]) -> None:
         self.names.update(name for text in texts for name in REFERENCE.findall(text))
 
     def add(self, values: Iterable[str]) -> None:
-        self.values.update(values)
+        self.masks.update(values)
