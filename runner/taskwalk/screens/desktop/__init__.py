@@ -1,0 +1,1 @@
+"""Windows, macOS and Linux desktops, through their accessibility trees."""

@@ -1,0 +1,131 @@
+"""All that the helper process does: it looks, points, types and acts on elements."""
+
+import io
+import sys
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+import xa11y
+from PIL import Image
+
+from taskwalk.screens.desktop.inside.reading import Reader
+from taskwalk.screens.desktop.inside.system import System
+from taskwalk.screens.desktop.parts import Refused, View, Window
+from taskwalk.ui.snapshot import Box
+
+if TYPE_CHECKING:
+    from taskwalk.screens.desktop.inside.atspi import Atspi
+
+Point = tuple[float, float]
+
+_DRAG_SECONDS = 0.4
+_AIM_SECONDS = 0.03
+
+
+class Desk:
+    def __init__(self) -> None:
+        shot = xa11y.screenshot()
+        self._scale, self._input = shot.scale, xa11y.input_sim()
+        self._screen = Box(0, 0, shot.width, shot.height)
+        self._bus: Atspi | None = None
+        self._system: System
+        if sys.platform == "linux":
+            from taskwalk.screens.desktop.inside import atspi, x11
+
+            self._bus = atspi.Atspi()
+            self._system = x11.X11(self._input, self._scale)
+        else:
+            self._system = System(self._input, self._scale)
+        self._elements: list[xa11y.Element] = []
+
+    def screen(self) -> Box:
+        return self._screen
+
+    def is_managed(self) -> bool:
+        return self._system.is_managed()
+
+    def windows(self) -> list[Window]:
+        """The one on top comes last."""
+        return self._system.windows()
+
+    def look(self, windows: Sequence[Window]) -> View:
+        reader = Reader(self._bus)
+        self._elements = reader.elements
+        fronts, popups = self._system.elements(windows)
+        trees = {ref: reader.read(*found) for ref, found in fronts.items()}
+        return View(trees, [reader.read(*found) for found in popups])
+
+    def picture(self) -> bytes:
+        shot, data = xa11y.screenshot(), io.BytesIO()
+        image = Image.frombytes("RGBA", (shot.width, shot.height), shot.pixels)
+        image.convert("RGB").save(data, "JPEG", quality=90, subsampling=0)
+        return data.getvalue()
+
+    def activate(self, window: Window) -> None:
+        self._system.activate(window)
+
+    def close(self, window: Window) -> None:
+        self._system.close(window)
+
+    def outline(self, box: Box, seconds: float) -> None:
+        self._system.outline(box, seconds)
+
+    def move(self, point: Point) -> None:
+        self._input.move_to(self._logical(point))
+
+    def click(self, point: Point, button: Literal["left", "right"], count: int) -> None:
+        self._arrive(point)
+        self._input.click(self._logical(point), button=button, count=count)
+        self._system.await_delivery()
+
+    def hold(self, point: Point, seconds: float) -> None:
+        self._arrive(point)
+        self._input.mouse_down()
+        time.sleep(seconds)
+        self._input.mouse_up()
+        self._system.await_delivery()
+
+    def drag(self, start: Point, end: Point) -> None:
+        self._arrive(start)
+        self._input.drag(self._logical(start), self._logical(end), duration=_DRAG_SECONDS)
+        self._system.await_delivery()
+
+    def wheel(self, point: Point, across: int, down: int) -> None:
+        self._arrive(point)
+        self._input.scroll(self._logical(point), across, down)
+        self._system.await_delivery()
+
+    def press(self, keys: str) -> None:
+        *held, key = keys.split("+")
+        self._input.chord(key.lower() if len(key) == 1 else key, held)
+        self._system.await_delivery()
+
+    def write(self, text: str) -> None:
+        self._system.write(text)
+        self._system.await_delivery()
+
+    def act(self, handle: int, verb: str, *arguments: str) -> None:
+        """Raises `Refused` where nothing was done."""
+        if not 0 <= handle < len(self._elements):
+            raise Refused(verb)
+        try:
+            getattr(self._elements[handle], verb)(*arguments)
+        except (xa11y.ActionNotSupportedError, xa11y.InvalidActionDataError) as error:
+            raise Refused(str(error)) from error
+        except xa11y.XA11yError as error:
+            # These may be tried again in another way, whatever has come of them.
+            if verb in ("focus", "scroll_into_view", "set_value"):
+                raise Refused(str(error)) from error
+            raise
+        self._system.await_delivery()
+
+    def _arrive(self, point: Point) -> None:
+        """A menu ignores a click on an item that the pointer has not been over."""
+        x, y = self._logical(point)
+        self._input.move_to((x - 1, y))
+        self._input.move_to((x, y))
+        time.sleep(_AIM_SECONDS)
+
+    def _logical(self, point: Point) -> tuple[int, int]:
+        return round(point[0] / self._scale), round(point[1] / self._scale)

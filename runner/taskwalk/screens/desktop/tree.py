@@ -1,0 +1,385 @@
+"""Turns accessibility elements into the nodes that the finder understands."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import cast, get_args
+
+from taskwalk.screens.desktop.parts import Part, View, Window
+from taskwalk.ui.snapshot import CELLS, DIALOGS, FIELDS, PRESSABLE, TOGGLES, Box, Node, NodeState
+
+_ROLES = {
+    "alert": "alert",
+    "button": "button",
+    "check_box": "checkbox",
+    "check_menu_item": "menuitemcheckbox",
+    "column_header": "columnheader",
+    "combo_box": "combobox",
+    "dialog": "dialog",
+    "heading": "heading",
+    "image": "img",
+    "link": "link",
+    "list": "listbox",
+    "list_item": "option",
+    "menu": "menu",
+    "menu_bar": "menubar",
+    "menu_item": "menuitem",
+    "navigation": "navigation",
+    "password": "textbox",
+    "progress_bar": "progressbar",
+    "radio_button": "radio",
+    "radio_menu_item": "menuitemradio",
+    "row_header": "rowheader",
+    "slider": "slider",
+    "spin_button": "spinbutton",
+    "status": "status",
+    "switch": "switch",
+    "tab": "tab",
+    "tab_group": "tablist",
+    "table": "table",
+    "table_cell": "cell",
+    "table_row": "row",
+    "text_area": "textbox",
+    "text_field": "textbox",
+    "toggle_button": "button",
+    "toolbar": "toolbar",
+    "tooltip": "tooltip",
+    "tree": "tree",
+    "tree_item": "treeitem",
+}
+_STATES = frozenset(get_args(NodeState))
+_LEFT_OUT = ("scroll_bar", "scroll_thumb", "separator", "title_bar")
+_ROWS = ("table_row", "table_cell", "row_header", "list_item", "tree_item")
+_SCROLLERS = ("scroll_area", "table", "list", "tree")
+_CAPTIONED = PRESSABLE | TOGGLES | CELLS | {"heading", "tooltip", "status", "alert"}
+_SHORTCUT = re.compile(r"\t.*| {3,}\S+(?: \S+)?$| \((?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)\)$")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a node is, for acting on it."""
+
+    part: Part
+    window: Window
+    view: Box
+    """What can be seen of the area that scrolls it."""
+    in_popup: bool = False
+    is_covered: bool = False
+    in_list: bool = False
+    in_dropdown: bool = False
+    scrolls: bool = False
+
+
+class Tree:
+    def __init__(self, screen: Box, windows: Sequence[Window], view: View) -> None:
+        """The windows are one app's, and the one on top comes last."""
+        self.spots: dict[Node, Spot] = {}
+        self.menus: list[Node] = []
+        """The menus and the dropdowns' lists that are open."""
+        self._screen = screen
+        self._is_modal = [_is_modal(window, view.trees.get(window.ref)) for window in windows]
+        nodes = [
+            self._window(window, view.trees.get(window.ref), place)
+            for place, window in enumerate(windows)
+        ]
+        for popup in view.popups if windows else ():
+            at = Spot(popup, windows[-1], screen, in_popup=True)
+            nodes += self._nodes(popup, at)
+        placed = {node for top in nodes for node in top.walk()}
+        floating = [node for node in reversed(self.menus) if node not in placed]
+        self.root = Node("document", box=screen, children=(*nodes, *floating))
+
+    def spot_of(self, node: Node) -> Spot:
+        """A run of text is where its holder is."""
+        return self.spots.get(node) or next(
+            at for n, at in self.spots.items() if node in n.children
+        )
+
+    def _window(self, window: Window, part: Part | None, place: int) -> Node:
+        part = part or Part("window", flags={"partial"})
+        at = Spot(part, window, self._screen, is_covered=any(self._is_modal[place + 1 :]))
+        children = self._all(part.children, at)
+        states = part.flags & {"partial"}
+        # What draws its own controls may show any text.
+        if not any(node.caption or node.value for node in children for node in node.walk()):
+            states.add("partial")
+        states |= {"modal"} if self._is_modal[place] else set()
+        is_dialog = window.is_dialog or self._is_modal[place] or part.role in ("dialog", "alert")
+        node = Node(
+            "dialog" if is_dialog else "main",
+            window.title if is_dialog else "",
+            looks_like="" if children else "canvas",
+            states=_states(states, at),
+            box=window.box,
+            ref=f"window:{window.ref}",
+            children=tuple(children),
+        )
+        self.spots[node] = at
+        return node
+
+    def _all(self, parts: Iterable[Part], at: Spot) -> list[Node]:
+        return [node for part in _in_reading_order(parts) for node in self._nodes(part, at)]
+
+    def _nodes(self, part: Part, at: Spot) -> list[Node]:
+        if part.role == "tab_group":
+            return self._tabs(part, at)
+        if part.role in _LEFT_OUT or not (part.box or (at.in_list and part.role in _ROWS)):
+            return []
+        if "unseen" in part.flags and part.box and at.view.holds(_middle(part.box)):
+            return []
+        if part.role == "static_text":
+            return self._text(part, at)
+        if part.role in ("menu_item", "combo_box"):
+            part = self._without_popup(part, at)
+        role = self._role(part, at)
+        if role == "menu" and not at.in_popup:
+            at = replace(at, in_popup=True, view=self._screen)
+        inner = replace(at, in_list=at.in_list or part.role in ("table", "list", "tree"))
+        if _scrolls(part) and part.box:
+            inner = replace(inner, view=overlap(part.box, at.view) or part.box)
+        children = self._all(_in_rows(part), inner)
+        if role == "generic" and not part.flags & {"partial", "busy"} and part.role != "spinner":
+            if not (children or _may_be_canvas(part, at.window)):
+                return []
+            if len(children) == 1 and not _scrolls(part) and not part.name:
+                return children
+        node = self._node(role, part, children, at)
+        if role in ("menu", "listbox") and at.in_popup and node.children:
+            self.menus.append(node)
+        return [node]
+
+    def _role(self, part: Part, at: Spot) -> str:
+        role = _ROLES.get(part.role, "generic")
+        if at.in_dropdown and role in ("menu", "menuitem", "cell"):
+            return "listbox" if role == "menu" else "option"
+        if role == "listbox" and not at.in_dropdown and any(map(_holds_control, part.children)):
+            return "list"
+        if role == "option" and _holds_control(part):
+            return "listitem"
+        if role == "menuitem" and "checked" in part.flags:
+            return "menuitemcheckbox"
+        if role == "cell" and "toggle" in part.flags and not (part.name or part.children):
+            return "checkbox"
+        # GTK's file chooser calls itself a dialog, inside the dialog.
+        if role == "dialog" and "modal" not in part.flags and part.box and at.window.is_dialog:
+            return "generic"
+        if role == "generic" and part.name and part.role == "group":
+            return "group"
+        return role
+
+    def _node(self, role: str, part: Part, children: list[Node], at: Spot) -> Node:
+        flags, name, value, kind = set(part.flags), _SHORTCUT.sub("", part.name), None, ""
+        tip = _SHORTCUT.sub("", part.description)
+        if role in FIELDS - TOGGLES - {"listbox"}:
+            value, kind, children = _content(part, children, flags)
+            name = name if name != value else ""
+        elif role == "progressbar":
+            value = part.value
+        elif part.role == "toggle_button":
+            kind = "toggle"
+        if role in _CAPTIONED and not any(child.caption for child in children):
+            words = name or (part.value or "" if role in CELLS else "")
+            if words and not (part.label or _shows_only_icon(part, children)):
+                children = [Node("text", text=words, box=part.box), *children]
+        if role in PRESSABLE | TOGGLES:
+            children = [child for child in children if child.role != "img" or child.name]
+            # GTK 4's menu button is a button around another.
+            if len(children) == 1 and children[0].role == role == "button":
+                name, children = name or children[0].name, list(children[0].children)
+        if part.role == "spinner":
+            flags.add("busy")
+        if role not in DIALOGS:
+            flags.discard("modal")
+        if part.box is None or not at.view.holds(_middle(part.box)):
+            flags |= (
+                set() if part.box and overlap(part.box, at.view) and children[1:] else {"offscreen"}
+            )
+        own = part.label or name
+        caption = " ".join(child.caption for child in children).strip()
+        if role in PRESSABLE | TOGGLES:
+            own = own or caption or tip
+        node = Node(
+            role,
+            "" if role in CELLS - {"columnheader"} or role in ("row", "tablist") else own,
+            labels=(name,) if name and part.label and name != own else (),
+            value=value,
+            placeholder=part.placeholder or (tip if role in FIELDS and not own else ""),
+            hints=(tip,) if tip else (),
+            looks_like="canvas" if part.role == "canvas" else "",
+            states=_states(flags, at),
+            box=part.box,
+            test_id=part.test_id,
+            input_type=kind,
+            level=2 * (role == "heading"),
+            # A table makes its cells anew for each reader, and a list uses its rows again.
+            ref="" if at.in_list else part.key,
+            children=tuple(children),
+        )
+        self.spots[node] = replace(at, part=part, scrolls=_scrolls(part))
+        return node
+
+    def _text(self, part: Part, at: Spot) -> list[Node]:
+        """Windows may give a label a name that only a screen reader says, beside its text."""
+        words = part.value or part.name
+        if not words.strip():
+            return []
+        name = part.name if part.value and part.name.strip() != part.value.strip() else ""
+        text = Node("text", text=words, box=part.box)
+        return [self._node("generic", replace(part, name=name, description=""), [text], at)]
+
+    def _tabs(self, part: Part, at: Spot) -> list[Node]:
+        """GTK and Windows keep each page under its tab, where it would count as its caption."""
+        tabs, pages, others = [], [], []
+        for child in part.children:
+            if child.role != "tab":
+                others += self._nodes(child, at)
+                continue
+            own = [one for one in child.children if _lies_in(one, child)]
+            tabs += self._nodes(replace(child, children=own), at)
+            rest = self._all((one for one in child.children if one not in own), at)
+            if rest and ("selected" in child.flags or not child.box):
+                page = Part(
+                    "group", child.name, box=rest[0].box, key=child.key and f"{child.key}/p"
+                )
+                pages.append(self._node("tabpanel", page, rest, at))
+        bar = [self._node("tablist", part, tabs, at)] if tabs else []
+        return [*bar, *pages, *others]
+
+    def _without_popup(self, part: Part, at: Spot) -> Part:
+        """What a menu's title or a dropdown has opened stands on its own, as it does on screen."""
+        is_dropdown = part.role == "combo_box"
+        popups = [one for one in part.children if one.role in ("menu", "list")]
+        items = [one for one in part.children if one.role.endswith("menu_item") and one.box]
+        if items and not is_dropdown:
+            boxes = [one.box for one in items if one.box]
+            popups = [Part("menu", part.name, box=_around(boxes), children=items)]
+            popups[0].key = part.key and f"{part.key}/menu"
+        inside = replace(at, in_popup=True, in_dropdown=is_dropdown, view=self._screen)
+        is_open = [node for one in popups for node in self._nodes(one, inside) if node.children]
+        rest = [one for one in part.children if one not in popups and one not in items]
+        flags = part.flags - {"selected", "expanded", "collapsed"}
+        flags |= {"expanded"} if is_open else {"collapsed"} if is_dropdown else set()
+        return replace(part, children=rest, flags=flags)
+
+
+def _content(part: Part, children: list[Node], flags: set[str]) -> tuple[str, str, list[Node]]:
+    """A field's value, its input type and the children that are worth keeping."""
+    value = part.value or ""
+    inner = [one for one in part.walk() if one is not part and one.role == "text_field" and one.box]
+    if inner:
+        value = inner[0].value or ""
+        flags |= inner[0].flags & {"focused", "editable"}
+    if part.role == "password":
+        flags.add("masked")
+    if part.role == "slider":
+        return value, "", []
+    if part.role == "combo_box" and not inner:
+        flags.add("readonly")
+        return value, "", [Node("text", text=value, box=part.box)] if value else []
+    if not flags & {"editable", "disabled"} and part.role != "spin_button":
+        flags.add("readonly")
+    return value, {"text_area": "", "password": "password"}.get(part.role, "text"), []
+
+
+def _in_rows(table: Part) -> Iterator[Part]:
+    """On Linux a table holds its titles and its cells, and no rows."""
+    if not table.columns or any(one.role == "table_row" for one in table.children):
+        yield from table.children
+        return
+    if titles := [one for one in table.children if one.role == "column_header" and one.box]:
+        yield _row(titles)
+    cells: list[Part] = []
+    for part in table.children:
+        if part.role not in ("table_cell", "row_header"):
+            yield from () if part.role == "column_header" else (part,)
+            continue
+        cells.append(part)
+        if sum(cell.role == "table_cell" for cell in cells) == table.columns:
+            yield _row(cells)
+            cells = []
+
+
+def _row(cells: list[Part]) -> Part:
+    boxes = [cell.box for cell in cells if cell.box]
+    # In a row that is drawn, a cell that is not is in a hidden column.
+    kept = [_flat(cell) for cell in cells if cell.box or not boxes]
+    flags = {"selected"} if any("selected" in cell.flags for cell in cells) else set()
+    return Part("table_row", box=_around(boxes) if boxes else None, flags=flags, children=kept)
+
+
+def _flat(cell: Part) -> Part:
+    """GTK's cell with an icon and a text holds a cell for each."""
+    if not cell.children or any(one.role != "table_cell" for one in cell.children):
+        return cell
+    words = dict.fromkeys(one.name or one.value or "" for one in cell.children)
+    return replace(cell, name=" ".join(filter(None, words)) or cell.name, children=[])
+
+
+def _in_reading_order(parts: Iterable[Part]) -> list[Part]:
+    """A grid lists its children in any order, and "the second Edit" goes by the eye."""
+    parts = list(parts)
+    drawn = {part: part.box for part in parts if part.box}
+    if any(part.role in _ROWS or part.role.endswith("menu_item") for part in parts):
+        return parts
+    lines: dict[Part, int] = {}
+    first: Box | None = None
+    for part, box in sorted(drawn.items(), key=lambda pair: pair[1].y):
+        is_new = first is None or not box.level_with(first)
+        first = box if is_new else first
+        lines[part] = max(lines.values(), default=0) + is_new
+    rows = groupby(lines, lines.__getitem__)
+    ordered = [part for _, row in rows for part in sorted(row, key=lambda one: drawn[one].x)]
+    return ordered + [part for part in parts if part not in drawn]
+
+
+def _is_modal(window: Window, part: Part | None) -> bool:
+    return window.is_modal or bool(part and "modal" in part.flags)
+
+
+def _may_be_canvas(part: Part, window: Window) -> bool:
+    is_large = part.box is not None and part.box.area > window.box.area / 4
+    return part.role == "canvas" or (is_large and not part.children)
+
+
+def _scrolls(part: Part) -> bool:
+    return part.role in _SCROLLERS or any(one.role == "scroll_bar" for one in part.children)
+
+
+def _holds_control(row: Part) -> bool:
+    roles = (_ROLES.get(one.role) for one in row.walk() if one is not row and one.box)
+    return any(role in FIELDS or role == "button" for role in roles)
+
+
+def _shows_only_icon(part: Part, children: list[Node]) -> bool:
+    """A name that would not fit into its button is one for screen readers, and is not shown."""
+    if part.role not in ("button", "toggle_button") or part.box is None:
+        return False
+    return len(part.name) > 4 and part.box.width < 1.3 * part.box.height and not children[1:]
+
+
+def _lies_in(part: Part, tab: Part) -> bool:
+    return bool(part.box and tab.box and tab.box.holds(_middle(part.box)))
+
+
+def _states(flags: set[str], at: Spot) -> frozenset[NodeState]:
+    if at.is_covered:
+        flags = flags - {"focused"} | {"covered"}
+    elif not at.window.is_active:
+        flags = flags - {"focused"}
+    return cast("frozenset[NodeState]", _STATES & flags)
+
+
+def _middle(box: Box) -> Box:
+    return Box(box.x + box.width / 2, box.y + box.height / 2, 0, 0)
+
+
+def _around(boxes: Sequence[Box]) -> Box:
+    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+
+
+def overlap(one: Box, other: Box) -> Box | None:
+    x, y = max(one.x, other.x), max(one.y, other.y)
+    width, height = min(one.right, other.right) - x, min(one.bottom, other.bottom) - y
+    return Box(x, y, width, height) if width > 0 and height > 0 else None
