@@ -77,13 +77,12 @@ class App:
         pids = {pid for pid in {one.pid for one in everything} if self._has(pid)}
         own = {one.ref for one in everything if one.pid in pids or one.ref in self.lent_windows}
         hosts = {one.pid for one in everything if one.ref in self.lent_windows}
-        found = [
+        return [
             one
             for one in everything
             # The system may show an app's file dialog for it.
             if one.ref in own or one.owner in own or (one.is_dialog and one.pid in hosts)
         ]
-        return found
 
     def _has(self, pid: int) -> bool:
         if pid in self._borrowed or pid in self._families:

@@ -1,4 +1,4 @@
-"""The display that apps are opened on: the user's own, or a virtual one that is started for them."""
+"""The display that apps are opened on: the user's own, or a virtual one."""
 
 import os
 import re

@@ -198,6 +198,8 @@ class Tree:
         own = part.label or name
         caption = " ".join(child.caption for child in children).strip()
         if role in PRESSABLE | TOGGLES:
+            # GTK 4 may say a caption twice, once with the mark for its key.
+            own = caption if own.replace("_", "") == f"{caption} {caption}" else own
             own = own or caption or tip
         node = Node(
             role,

@@ -55,7 +55,8 @@ class System:
         for app in xa11y.App.list():
             with suppress(xa11y.PlatformError, xa11y.SelectorNotMatchedError):  # It has just ended.
                 # Each app lists its front window first.
-                for place, element in enumerate(reversed(app.windows())):
+                own: list[xa11y.Element] = app.windows()
+                for place, element in enumerate(reversed(own)):
                     if not _is_popup(element):
                         windows.append(self._window(app.pid or 0, place, element))
         return sorted(windows, key=lambda window: window.is_active)

@@ -19,6 +19,7 @@ from taskwalk.ui.snapshot import Box
 
 _DELIVERY_SECONDS = 3
 _UNPINGED_SECONDS = 0.05
+_WIDEST_BORDER = 30
 _FROM_A_PAGER = 2
 _OUTLINE_RGB = 0xE8590C
 _UNICODE_KEYSYMS = 0x01000000
@@ -38,7 +39,8 @@ class X11(System):
         return bool(self._numbers(self._root, "_NET_SUPPORTING_WM_CHECK"))
 
     def windows(self) -> list[Window]:
-        active, windows = self._numbers(self._root, "_NET_ACTIVE_WINDOW"), []
+        active = self._numbers(self._root, "_NET_ACTIVE_WINDOW")
+        windows: list[Window] = []
         for number in self._numbers(self._root, "_NET_CLIENT_LIST_STACKING"):
             with suppress(error.XError):
                 windows += self._described(number, is_active=number in active)
@@ -117,9 +119,10 @@ class X11(System):
         bounds = top.bounds
         assert bounds
         scale = max(1, round(window.box.width / max(bounds.width, 1) * 2) / 2)
-        is_relative = (bounds.x, bounds.y) == (0, 0)
-        if is_relative and abs(bounds.height * scale - window.box.height) <= 2 * scale:
-            return Placement(scale, window.box.x, window.box.y)
+        across = (window.box.width - bounds.width * scale) / 2
+        down = (window.box.height - bounds.height * scale) / 2
+        if (bounds.x, bounds.y) == (0, 0) and -scale <= down <= _WIDEST_BORDER * scale:
+            return Placement(scale, window.box.x + across, window.box.y + down)
         return Placement(scale)
 
     def _is_up(self, top: xa11y.Element, scale: float) -> bool:
