@@ -15,6 +15,8 @@ from taskwalk.ui.pictured import (
     phrases_in,
     unsure_words,
 )
+from taskwalk.ui.read import Reading
+from taskwalk.ui.rows import Unsettled
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, letters, matches, plain
@@ -47,6 +49,16 @@ def weigh(check: checks.Check, verdict: Verdict, snapshot: Snapshot) -> Verdict:
     if verdict.holds is not None and (why := _doubt(check, verdict, phrases, snapshot)):
         return Verdict(None, observed, why, verdict.nodes)
     return replace(verdict, observed=observed, why=verdict.why and verdict.why + BY_OCR)
+
+
+def weigh_reading(reading: Reading, label: str, snapshot: Snapshot) -> Reading:
+    """For a value that is to be remembered or reported. Raises `Unsettled`."""
+    if not (phrases := phrases_in(reading.node, snapshot)):
+        return reading
+    is_labelled = label and len(phrases) == 1 and is_pictured(reading.node)
+    if why := _unsure(phrases) or (is_labelled and _doubt_of_value(label, phrases[0], snapshot)):
+        raise Unsettled(Verdict(None, reading.observed + BY_OCR, why, (reading.node,)))
+    return replace(reading, observed=reading.observed + BY_OCR)
 
 
 def may_be_there(target: Target, snapshot: Snapshot) -> Verdict | None:
@@ -128,7 +140,8 @@ def _doubt(check: checks.Check, verdict: Verdict, phrases: list[Node], snapshot:
             return _UNPROVED
         if not is_whole and check.relation == "contains" and verdict.holds:
             return _doubt_of_text(checks.Shown(check.value), phrases, snapshot)
-        if is_whole and (why := _doubt_of_value(check.target.words, phrases[0], snapshot)):
+        label = "" if check.target.kind == "text" else check.target.words
+        if is_whole and label and (why := _doubt_of_value(label, phrases[0], snapshot)):
             return why
         if not verdict.holds and any(_look_alike(one.caption, check.value) for one in phrases):
             return f'what OCR reads may be a misreading of "{check.value}"'

@@ -21,8 +21,7 @@ _NEAREST = 32
 _WRITTEN = re.compile(rf"(\d{{1,5}})x(\d{{1,5}}) ([1-9]\d{{1,4}}) ([A-Za-z0-9+/]{{{_CELLS}}})")
 # In levels of 255.
 _FEATURE = 16
-_TOLERANCE = 12
-_LEAST_TOLERANCE = 5
+_TOLERANCE = 6
 
 Point = tuple[int, int]
 
@@ -65,14 +64,13 @@ def difference(recorded: Surroundings, point: Point, picture: Image) -> str:
         return "it lies outside the screen"
     # In a wide square's coarse cells, something small on the point itself would be lost.
     inner = (recorded.reach >> halvings for halvings in range(1, 12))
-    if any(_relief(_cells(point, one, picture)) > 2 * _FEATURE for one in inner if one >= _NEAREST):
+    reliefs = (_relief(_cells(point, one, picture)) for one in inner if one >= _NEAREST)
+    if max(reliefs, default=0) > _FEATURE + _TOLERANCE:
         return "there is something where there was nothing"
-    # Smoothing differs along edges, which count for less in a larger cell.
-    tolerance = max(_LEAST_TOLERANCE, _TOLERANCE * _NEAREST / recorded.reach)
     levels = [cell * _STEP + (_STEP - 1) / 2 for cell in recorded.cells]
     for across, down in product((0, -0.5, 0.5, -1, 1), repeat=2):
         cells = _cells((point[0] + across, point[1] + down), recorded.reach, picture)
-        if all(abs(one - other) <= tolerance for one, other in zip(cells, levels, strict=True)):
+        if all(abs(one - other) <= _TOLERANCE for one, other in zip(cells, levels, strict=True)):
             return ""
     return "what was there has moved, changed or been covered"
 
