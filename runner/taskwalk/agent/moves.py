@@ -16,9 +16,10 @@ from taskwalk.language.variables import escape, fill
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check, NumberIn, Size
 from taskwalk.ui.find import Purpose
-from taskwalk.ui.pointing import smallest_at, target_for
+from taskwalk.ui.pointing import smallest_at, target_at, target_for
 from taskwalk.ui.snapshot import CONTROLS, Node, Snapshot
 from taskwalk.ui.states import is_on
+from taskwalk.ui.surroundings import difference, surroundings_of
 from taskwalk.ui.target import Target
 
 _GESTURES = ("click", "double_click", "right_click", "long_press", "hover")
@@ -81,7 +82,7 @@ def move_for(asked: Mapping[str, Any], talk: Talk, body: Body) -> Move:
         return Move(a.Select(text, target))
     if target is None:
         raise Refused(f'"{do}" needs a control, a target, or x and y.')
-    ref = node.ref if node else ""
+    ref = node.ref if node and not target.point else ""
     if toggles and node and target.kind != "button":
         return Move(a.Toggle(target, node.role == "radio" or not is_on(node)), ref)
     if do in _GESTURES:
@@ -166,14 +167,33 @@ def _target(
     talk: Talk,
     body: Body,
 ) -> Target | None:
-    if node:
+    point = _point(asked, end, talk)
+    if node and (f"{end}control" in asked or purpose not in ("press", "see")):
         return target_of(node, snapshot, purpose, body)
     if words := "" if end else asked.get("target", "").strip():
         lexed = lex(words)
         target = parse_target(lexed.skeleton, lexed) or Target(words)
         return replace(target, quoted=True)
-    point = _point(asked, end, talk)
-    return Target(point=point) if point and purpose in ("press", "see") else None
+    if point is None or purpose not in ("press", "see"):
+        return None
+    target = target_at(point, snapshot, None, purpose, body.knows)
+    return _guarded(point, body) if target.point else fill(target, escape)
+
+
+def _guarded(point: tuple[int, int], body: Body) -> Target:
+    """A place that is in motion can't be known again, and gets no guard."""
+    first, second = body.picture(), body.picture()
+    looks = surroundings_of(point, first) if first else None
+    if first and not looks:
+        raise Refused("That point is outside the screenshot.")
+    is_still = looks and second and not difference(looks, point, second)
+    return Target(point=point, surroundings=looks if is_still else None)
+
+
+def is_blind(action: a.Action | Check) -> bool:
+    """Whether it goes to a point whatever is there, and so is not to be replayed."""
+    targets = (getattr(action, end, None) for end in ("target", "onto"))
+    return any(isinstance(one, Target) and one.point and not one.surroundings for one in targets)
 
 
 def unnumbered(text: str, talk: Talk, body: Body) -> str:
@@ -204,9 +224,8 @@ def target_of(node: Node, snapshot: Snapshot, purpose: Purpose, body: Body) -> T
         and node.box
         and "offscreen" not in node.states
     ):
-        return Target(
-            point=(round(node.box.x + node.box.width / 2), round(node.box.y + node.box.height / 2))
-        )
+        box = node.box
+        return _guarded((round(box.x + box.width / 2), round(box.y + box.height / 2)), body)
     raise Refused(
         "That is not a control for this action, or nothing tells it from others. Use words."
     )

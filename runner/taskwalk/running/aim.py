@@ -209,6 +209,11 @@ def _answer(action: a.Answer, snapshot: Snapshot) -> Aim:
                     "press",
                     among={button}.__contains__,
                 )
+    # A phone says which button is which, whatever their words.
+    role = "accept" if action.accept else "dismiss"
+    if len(marked := [one for one in buttons if one.looks_like == role]) == 1:
+        target = Target(name_of(marked[0], snapshot), "button")
+        return at(a.Click(target), target, snapshot, "press", among=marked.__contains__)
     why = (
         f"it is not clear which button {'accepts' if action.accept else 'dismisses'} the dialog: "
         f"{list_some(buttons, snapshot) or 'it has none'}. Click one by its name"
