@@ -104,6 +104,8 @@ def _misread(text: str, snapshot: Snapshot) -> Verdict | None:
         if (unsure_words(phrase) and is_near) or _look_alike(read, text):
             why = f'OCR reads "{read}", which may be a misreading of "{text}"'
             return Verdict(None, read + BY_OCR, why, (phrase,))
+    if len(text.strip()) == 1 and any(map(is_only_pictured, snapshot.nodes)):
+        return Verdict(None, why=f'OCR doesn\'t see "{text}", but it often misses a lone sign')
     return None
 
 

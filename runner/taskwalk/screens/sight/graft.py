@@ -37,10 +37,10 @@ def areas(
     surfaces: Sequence[Node], snapshot: Snapshot, size: tuple[int, int], *, everywhere: bool
 ) -> Iterator[Area]:
     screen = Box(0, 0, *size)
-    for node in surfaces:
+    # What is behind a dialog is read too, for a secret may show through.
+    for node in sorted(surfaces, key=lambda one: layout.is_covered(one, snapshot)):
         box = screen if node is snapshot.root else _shared(node.box or screen, screen)
-        is_hidden = node is not snapshot.root and layout.is_covered(node, snapshot)
-        if is_hidden or "offscreen" in node.states or min(box.width, box.height) < _SLIVER:
+        if min(box.width, box.height) < _SLIVER:
             box = Box(0, 0, 0, 0)
         yield Area(node, box)
     if everywhere and snapshot.root not in surfaces:
@@ -69,7 +69,7 @@ def is_described(box: Box, snapshot: Snapshot) -> bool:
 def _described(snapshot: Snapshot) -> list[Box]:
     boxes = []
     for node in snapshot.nodes:
-        if "offscreen" in node.states or "covered" in node.states:
+        if "offscreen" in node.states:
             continue
         if node.text.strip():
             boxes += [one.box for one in snapshot.around(node) if one.box][:1]

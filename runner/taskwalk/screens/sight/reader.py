@@ -65,6 +65,9 @@ class Reader:
                 "EngineConfig.onnxruntime.inter_op_num_threads": 1,
                 # It would blow a small picture up, which costs time and finds no more.
                 "Det.limit_side_len": 32,
+                # At its own thresholds, it overlooks lone digits and minus signs.
+                "Det.thresh": 0.2,
+                "Det.box_thresh": 0.3,
             }
         )
         # Its own pipeline gives a line's average score, in which one doubtful digit is lost.
