@@ -40,7 +40,7 @@ def areas(
     # What is behind a dialog is read too, for a secret may show through.
     for node in sorted(surfaces, key=lambda one: layout.is_covered(one, snapshot)):
         box = screen if node is snapshot.root else _shared(node.box or screen, screen)
-        if min(box.width, box.height) < _SLIVER:
+        if "offscreen" in node.states or min(box.width, box.height) < _SLIVER:
             box = Box(0, 0, 0, 0)
         yield Area(node, box)
     if everywhere and snapshot.root not in surfaces:
@@ -69,7 +69,8 @@ def is_described(box: Box, snapshot: Snapshot) -> bool:
 def _described(snapshot: Snapshot) -> list[Box]:
     boxes = []
     for node in snapshot.nodes:
-        if "offscreen" in node.states:
+        # A dialog's backdrop lets text show through, and a canvas that fills the screen doesn't.
+        if "offscreen" in node.states or ("covered" in node.states and not snapshot.modal):
             continue
         if node.text.strip():
             boxes += [one.box for one in snapshot.around(node) if one.box][:1]
