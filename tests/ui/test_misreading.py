@@ -79,7 +79,7 @@ def test_sure_text_settles_a_check_and_says_that_it_rests_on_ocr(sentence, holds
         ('The "Start" button is shown', "can't tell"),
         ('"Start" is enabled', "can't tell"),
         ('"Ada" is shown', "was typed"),
-        ('"8" is shown', "lone sign"),
+        ('"9" is shown', "lone sign"),
         ('"3" is shown', "caption of a button"),
     ],
 )
