@@ -26,6 +26,7 @@ PATHS = {
         "products": "shop/product/",
         "orders": "shop/order/",
         "order": "shop/order/3/change/",
+        "customers": "shop/customer/",
         "user": "auth/user/1/change/",
     },
     "trac": {
@@ -33,6 +34,8 @@ PATHS = {
         "ticket": "ticket/2",
         "reports": "report",
         "guide": "wiki/TracTickets",
+        "milestones": "admin/ticket/milestones",
+        "new_ticket": "newticket",
         "permissions": "admin/general/perm",
     },
     "react_admin": {"catalogue": "#/products?perPage=25"},
@@ -40,6 +43,8 @@ PATHS = {
         "library": "library/index.html",
         "functions": "library/functions.html",
         "modules": "py-modindex.html",
+        "tutorial": "tutorial/index.html",
+        "questions": "faq/programming.html",
         "pathlib": "library/pathlib.html",
     },
 }
