@@ -38,7 +38,7 @@ class PromptSettings(BaseModel):
         tuple[str, ...], AfterValidator(lambda v: _among(CONTROL_TYPES, v))
     ] = ()
     """The kinds of control that get a number. Empty, all do."""
-    filter_top: int = Field(default=15, ge=1)
+    filter_top: int = Field(default=18, ge=1)
     filter_steps: int = Field(default=1, ge=1, le=4)
     """How many steps the filters look at: this one, and those after it."""
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"

@@ -30,8 +30,9 @@ _MOST_ENCODED = 600
 _SMALL_FORM = 6
 # Chosen on the tuning part of benchmarks/filters.py.
 _WORDS_WEIGHT = 0.6
-_SCARCITY = 0.2
+_SCARCITY = 0.4
 _REPEATED = 0.8
+_ALIKE = 0.8
 _OUT_OF_VIEW = 0.85
 
 
@@ -61,7 +62,7 @@ class Chooser:
             )
             for one, score in _scaled(by_meaning, 1).items():
                 total[one] += score
-        ranked = _ranked(_weighed(total, snapshot))[:top] if any(total.values()) else []
+        ranked = _ranked(_weighed(total, step, snapshot))[:top] if any(total.values()) else []
         if "icon" in filters and picture:
             icons = self._ask("icon", Icons, lambda model: model.scores(step, controls, picture))
             ranked += _ranked(icons)[: max(1, top // 3) if ranked else top]
@@ -104,18 +105,19 @@ def _scaled(scores: Scores, best: float) -> dict[Control, float]:
     return {one: best * max(score, 0) / highest for one, score in scores.items()}
 
 
-def _weighed(scores: Scores, snapshot: Snapshot) -> Scores:
+def _weighed(scores: Scores, step: str, snapshot: Snapshot) -> Scores:
     """With what is likely whatever the words."""
     types = {one: type_of(one.node) for one in scores}
     counts = Counter(types.values())
-    weighed, seen = {}, Counter[str]()
+    weighed, seen = {}, Counter[object]()
     for one in sorted(scores, key=lambda one: -scores[one]):
         # The one field among two hundred links is worth its line.
         score = scores[one] + _SCARCITY / math.sqrt(counts[types[one]])
-        # Twenty "Edit" links must not crowd out everything else.
-        score *= _REPEATED ** seen[one.name]
+        # Twenty "Edit" links must not crowd out everything else, nor twenty names with "edit".
+        shared = words.words_of(one.name) & words.words_of(step)
+        score *= min(_REPEATED ** seen[one.name], _ALIKE ** seen[shared] if shared else 1)
         score *= _OUT_OF_VIEW if "offscreen" in one.node.states else 1
-        seen[one.name] += 1
+        seen.update((one.name, shared))
         weighed[one] = score / 2 if layout.is_covered(one.node, snapshot) else score
     return weighed
 

@@ -13,7 +13,7 @@ _MOST_KEPT = 20_000
 _MOST_PHRASES = 40
 _RIVALS = 15
 _SLIGHT_LEAD = 0.1
-_PHRASE_WEIGHT = 0.6
+_PHRASE_WEIGHT = 0.8
 _BATCH = 64
 
 
@@ -27,7 +27,7 @@ class Meaning:
         """A whole step is mostly about its page, so each of its phrases has a say too."""
         import numpy as np
 
-        names = [one.name or one.details for one in controls]
+        names = [one.name.rstrip(" :*") or one.details for one in controls]
         placed = [
             f"{name} {one.context}".strip() for name, one in zip(names, controls, strict=True)
         ]

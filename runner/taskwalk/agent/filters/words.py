@@ -16,7 +16,13 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
 _FILLER = re.compile("a|an|the|of|to|in|on|at|for|from|with|and|or|by|as|is|are|its?|this|that")
-_SHORTEST_PART = 4
+# What apps and testers commonly call the same thing.
+_SYNONYMS = (
+    "add create new", "delete remove", "edit change modify", "save store apply submit",
+    "search find look", "export download", "upload attach", "login sign", "home start",
+    "settings preferences options", "next following", "previous back", "refresh reload",
+)  # fmt: skip
+_SHORTEST_PART = 3
 _FEW_WORDS = 15
 
 
@@ -72,4 +78,12 @@ def _likeness(word: str, other: str) -> float:
     if word == other:
         return 1
     short, long = sorted((word, other), key=len)
-    return 0.7 if len(short) >= _SHORTEST_PART and short.isalpha() and short in long else 0
+    is_part = long.startswith(short) or long.endswith(short)
+    if is_part and len(short) >= _SHORTEST_PART and short.isalpha():
+        return 0.7 if len(short) > _SHORTEST_PART else 0.5
+    return 0.5 if other in _synonyms(word) else 0
+
+
+@lru_cache(maxsize=256)
+def _synonyms(word: str) -> frozenset[str]:
+    return next((group for group in map(words_of, _SYNONYMS) if word in group), frozenset())
