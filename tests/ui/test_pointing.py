@@ -51,8 +51,8 @@ def test_a_path_leads_nowhere_once_a_control_has_been_added():
     assert not find(target, screen(icon(0), icon(1), icon(2)), "press").nodes
 
 
-def test_drawn_text_names_a_point_only_where_it_is_sure_and_alone():
-    texts = [("Start", ()), ("Edit", ()), ("Edit", ()), ("Qu1t", ("Qu1t",))]
+def test_drawn_text_names_a_point_only_where_it_is_sure_alone_and_meant_whole():
+    texts = [("Start", ()), ("Edit", ()), ("Edit", ()), ("Qu1t", ("Qu1t",)), ("On / Off", ())]
     snapshot = screen(
         *(phrase_node(*one, Box(50 * n, 0, 40, 20), str(n)) for n, one in enumerate(texts))
     )

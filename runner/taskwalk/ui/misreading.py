@@ -72,12 +72,15 @@ def may_be_there(target: Target, snapshot: Snapshot) -> Verdict | None:
                 f'OCR reads "{phrase.caption}", and can\'t tell whether that is {target}. '
                 f"{how or 'Name it by its text alone'}"
             )
-            return Verdict(None, phrase.caption + BY_OCR, why, (phrase,))
+            # A model can see where a label's field is.
+            return Verdict(None, phrase.caption + BY_OCR, why, (phrase,), unnamed=bool(how))
     return _misread(target.words, snapshot)
 
 
 def _unseen(check: checks.Check, verdict: Verdict, snapshot: Snapshot) -> Verdict:
     target = verdict.missing or getattr(check, "target", None)
+    if verdict.unnamed:  # A model may make sense of the words.
+        return verdict
     if getattr(check, "negated", False) and any(map(is_only_pictured, snapshot.nodes)):
         return Verdict(None, verdict.observed, _UNPROVED)
     if isinstance(check, checks.Shown):

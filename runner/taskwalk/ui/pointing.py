@@ -42,9 +42,17 @@ def target_at(
     Secrets must have been painted over in the picture. Words are given as they are on the screen.
     """
     node = smallest_at(*point, snapshot)
-    if node and (target := target_for(node, snapshot, purpose, is_known)):
+    is_whole = node and not _is_off_centre(point, node)
+    if node and is_whole and (target := target_for(node, snapshot, purpose, is_known)):
         return target
     return Target(point=point, surroundings=surroundings_of(point, picture) if picture else None)
+
+
+def _is_off_centre(point: tuple[int, int], node: Node) -> bool:
+    """Drawn text is clicked in its middle, and the end of "Yes / No" is another thing."""
+    if not (is_pictured(node) and node.box and " " in node.caption):
+        return False
+    return abs(point[0] - node.box.x - node.box.width / 2) > node.box.width / 5
 
 
 def smallest_at(x: float, y: float, snapshot: Snapshot) -> Node | None:
