@@ -1,0 +1,1 @@
+"""iPhones, iPads and their simulators, through an Appium server."""
