@@ -99,6 +99,8 @@ class AndroidPhone:
             "focused" in view.states for window in views for view in window.walk()
         )
         keyboard = ask_keyboard(self._link, windows, dump.screen) if may_type else None
+        if keyboard and _has_shrunk(views[0], keyboard):
+            views[0].states.add("partial")
         return Sight(
             views, dump.screen, self._unit, keyboard, windows.bars, address, self._crash, astray
         )
@@ -212,6 +214,13 @@ class AndroidPhone:
 
 def _is_shut(windows: Windows) -> bool:
     return windows.is_dark or windows.is_locked
+
+
+def _has_shrunk(window: View, keyboard: Box) -> bool:
+    """An app may make room for the keyboard, and what no longer fits is then not in its tree."""
+    views = window.walk()
+    is_whole = any(one.box.y >= keyboard.y for one in views if one.text or one.name)
+    return not (is_whole or any("partial" in one.states for one in views))
 
 
 def _unreadable(said: str) -> StepError:

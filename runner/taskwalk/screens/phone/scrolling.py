@@ -44,6 +44,9 @@ def scroll(direction: str, nodes: Sequence[Node], phone: Phone, eyes: Eyes) -> N
         phone.hide_keyboard()
         now = eyes.look()
         area = now.by_ref(area.ref) if area else None
+    # A window is partial only for as long as the keyboard hides some of it.
+    if area and area in eyes.snapshot.root.children and "partial" not in area.states:
+        return
     way = _ENDS.get(direction, direction)
     if area is None:
         area = eyes.main_scroller(sideways=way not in _SIDEWAYS)

@@ -17,10 +17,9 @@ def snapshot_of(sight: Sight) -> Snapshot:
     _understand(top, sight.screen)
     _mark_covered(top, sight.keyboard)
     title = _title(top, sight)
+    for window in top.children:
+        window.looks_like = window.looks_like or "window"
     children = [node for window in top.children for node in _nodes(window)]
-    if sight.keyboard and children:
-        # An app shrinks to make room, and what no longer fits is not in its tree.
-        children.append(Node("generic", states=frozenset({"offscreen"})))
     return Snapshot(
         Node("document", box=sight.screen, children=tuple(children)),
         address=sight.address,
