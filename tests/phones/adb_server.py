@@ -100,8 +100,8 @@ class _Connection(socketserver.StreamRequestHandler):
         with (
             tempfile.NamedTemporaryFile(dir=self.server.folder) as output,
             tempfile.TemporaryFile(dir=self.server.folder) as said,
-            open(asked, "rb") as calls,
-            open(tell, "wb", buffering=0) as statuses,
+            os.fdopen(asked, "rb") as calls,
+            os.fdopen(tell, "wb", buffering=0) as statuses,
         ):
             places = {"ASK": f"/dev/fd/{ask}", "TOLD": f"/dev/fd/{told}", "OUTPUT": output.name}
             shell = subprocess.Popen(

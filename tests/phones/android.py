@@ -16,6 +16,7 @@ import threading
 import time
 import zipfile
 from io import BytesIO
+from itertools import pairwise
 
 from phones import probe
 from phones.android_views import LAUNCHER, PACKAGE, Views
@@ -58,7 +59,12 @@ class Phone:
         """Whether uiautomator2's service can run, and does."""
         self.properties = {"ro.product.model": "Pixel 7", "sys.boot_completed": "1"}
         self.properties["ro.build.version.release"] = "14" if sdk > 30 else "6.0"
-        self.installed = {PACKAGE, LAUNCHER, "com.android.settings", "com.android.providers.settings"}
+        self.installed = {
+            PACKAGE,
+            LAUNCHER,
+            "com.android.settings",
+            "com.android.providers.settings",
+        }
         self.front, self.running = LAUNCHER, {LAUNCHER}
         self.keyboards = {GBOARD: True, **({ADB_KEYBOARD: False} if has_adb_keyboard else {})}
         self.settings = {"default_input_method": GBOARD, "accelerometer_rotation": "1"}
@@ -148,7 +154,9 @@ class Phone:
 
     def _type(self, text):
         if not text.isascii():
-            raise Refusal("java.lang.NullPointerException: Attempt to get length of null array", 255)
+            raise Refusal(
+                "java.lang.NullPointerException: Attempt to get length of null array", 255
+            )
         text = text.replace("%s", " ")
         if self._takes_input:
             self.app.write(text[0] + text[2:] if self.loses_keys or len(text) > 12 else text)
@@ -164,7 +172,7 @@ class Phone:
             (self.app.backspace if key == "KEYCODE_DEL" else self.app.enter)()
 
     def run_am(self, verb, *words):
-        after = dict(zip(words, words[1:], strict=False))
+        after = dict(pairwise(words))
         if verb == "force-stop":
             return self._stop(words[0])
         if verb == "broadcast":
@@ -237,7 +245,7 @@ class Phone:
         return f"Input method {words[0]} selected for user #0\n"
 
     def run_logcat(self, *words):
-        after = dict(zip(words, words[1:], strict=False))
+        after = dict(pairwise(words))
         lines = self.log[after.get("-b", "main")][-int(after.get("-t", 10_000)) :]
         return "".join(f"{line}\n" for line in ["--------- beginning of main", *lines])
 

@@ -46,7 +46,9 @@ class Views:
     def _overlay(self, overlay):
         if overlay.kind == "options":
             rows = (
-                self.node("CheckedTextView", one.box, text=one.label, checkable=True, clickable=True)
+                self.node(
+                    "CheckedTextView", one.box, text=one.label, checkable=True, clickable=True
+                )
                 for one in overlay.children
             )
             return self.node("ListView", overlay.box, *rows)

@@ -128,7 +128,9 @@ class Probe:
     def _second(self):
         width, height = self.size
         rows = [
-            Widget("row", label, (0, 88 + ROW * n - self.offset, width, ROW), tap=self._picks(label))
+            Widget(
+                "row", label, (0, 88 + ROW * n - self.offset, width, ROW), tap=self._picks(label)
+            )
             for n, label in enumerate(self.rows)
         ]
         return [

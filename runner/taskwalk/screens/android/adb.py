@@ -104,7 +104,9 @@ class Link:
 
     def do(self, command: str, timeout: float | None = None) -> tuple[str, bool]:
         """Its output, and whether it succeeded. No error repeats it, as it may hold a secret."""
-        with self._explained(" It is not known whether the action arrived, so it was not repeated."):
+        with self._explained(
+            " It is not known whether the action arrived, so it was not repeated."
+        ):
             output, status = self._shell(command, timeout)
         return _text(output), status == 0
 
@@ -145,7 +147,9 @@ class Link:
             advice = "Check its cable, and that it is still running."
             state = "was disconnected"
             with suppress(*_BROKEN):
-                now = next((one.state for one in self.server.list() if one.serial == self.serial), "")
+                now = next(
+                    (one.state for one in self.server.list() if one.serial == self.serial), ""
+                )
                 if (now := _STATES.get(now, now)) not in ("", "ready"):
                     state, advice = f"is now {now}", _advice(now)
             raise StepError(

@@ -38,7 +38,9 @@ class AndroidDriver(NativeDriver):
                     device = replace(device, name=f"{avd or model}, Android {version}")
             found.append(device)
         stopped = (name for name in avds() if name not in running)
-        return found + [Device(n, "emulator", "stopped", f"Start it with --avd {n}.") for n in stopped]
+        return found + [
+            Device(n, "emulator", "stopped", f"Start it with --avd {n}.") for n in stopped
+        ]
 
     @classmethod
     def diagnose(cls, settings: Settings, install: Callable[[str], None] | None = None) -> str:
@@ -100,8 +102,8 @@ def _choose(server: Server, wanted: str) -> str:
         )
     if len(fitting) > 1:
         raise StepError(
-            f'Several Android devices are connected: {listed}. Choose one with --device, or "device"'
-            " in a rules file."
+            f'Several Android devices are connected: {listed}. Choose one with --device, or'
+            ' with "device" in a rules file.'
         )
     if (device := fitting[0]).state != "ready":
         raise StepError(f"The Android device {device.id} is {device.state}. {device.advice}")

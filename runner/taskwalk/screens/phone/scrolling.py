@@ -45,8 +45,11 @@ def scroll(direction: str, nodes: Sequence[Node], phone: Phone, eyes: Eyes) -> N
         now = eyes.look()
         area = now.by_ref(area.ref) if area else None
     # A window is partial only for as long as the keyboard hides some of it.
-    if area and area in eyes.snapshot.root.children and "partial" not in area.states:
-        return
+    if area and area in eyes.snapshot.root.children:
+        if "partial" not in area.states:
+            return
+        if eyes.sight.keyboard:
+            raise stuck_keyboard()
     way = _ENDS.get(direction, direction)
     if area is None:
         area = eyes.main_scroller(sideways=way not in _SIDEWAYS)
@@ -56,6 +59,13 @@ def scroll(direction: str, nodes: Sequence[Node], phone: Phone, eyes: Eyes) -> N
         page(way, eyes.free_part(_box(area or eyes.snapshot.modal)), phone, eyes)
     elif area:
         _to_the_end(way, area, phone, eyes)
+
+
+def stuck_keyboard() -> StepError:
+    return StepError(
+        "The keyboard hides a part of the screen, and would not close. "
+        "Add a step that closes it, such as: Press Enter"
+    )
 
 
 def page(way: str, box: Box, phone: Phone, eyes: Eyes, share: float = _PAGE) -> None:

@@ -3,7 +3,7 @@
 from taskwalk.screens.phone.boxes import within
 from taskwalk.screens.phone.eyes import Eyes
 from taskwalk.screens.phone.phone import Phone, Point
-from taskwalk.screens.phone.scrolling import page
+from taskwalk.screens.phone.scrolling import page, stuck_keyboard
 from taskwalk.ui.fit import Fit, fit
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import CONTROLS, TOGGLES, Node
@@ -16,8 +16,11 @@ def reach(node: Node, phone: Phone, eyes: Eyes) -> Point:
     """Where to touch. What has to be moved first is moved, and then the caller looks again."""
     if node.role != "point" and eyes.is_under_keyboard(node):
         phone.hide_keyboard()
-        if eyes.look() and eyes.sight.keyboard:
-            raise NotReady("is covered by the keyboard")
+        area = eyes.scroller(eyes.look().by_ref(node.ref) or node)
+        if eyes.sight.keyboard and (area is None or area in eyes.snapshot.root.children):
+            raise stuck_keyboard()
+        if eyes.sight.keyboard and area:
+            page("down", eyes.free_part(area.box), phone, eyes, _NUDGE)
         raise NotReady("is still moving")
     spot = None if "covered" in node.states else eyes.spot(node)
     if spot:
