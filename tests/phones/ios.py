@@ -62,7 +62,9 @@ class Iphone(ThreadingHTTPServer):
         if top == "session" and not session:
             return self._start(body["capabilities"]["alwaysMatch"])
         if session != self.session:
-            raise Refusal(404, "invalid session id", "A session is either terminated or not started")
+            raise Refusal(
+                404, "invalid session id", "A session is either terminated or not started"
+            )
         command = "/".join(rest).strip("/")
         value = self._command(method, command, body)
         if command == self.unplug_at:
@@ -168,7 +170,9 @@ class Iphone(ThreadingHTTPServer):
             case "hideKeyboard" | "unlock" | "activateApp" | "terminateApp":
                 raise Refusal(400, "invalid element state", f"Did not know how to {command}")
             case _:
-                raise Refusal(405, "unknown method", "This extension is only supported on simulators")
+                raise Refusal(
+                    405, "unknown method", "This extension is only supported on simulators"
+                )
         return None
 
 
@@ -199,7 +203,9 @@ class _Handler(BaseHTTPRequestHandler):
 def element(kind, box, *children, visible=True, enabled=True, **facts):
     facts = {"type": f"XCUIElementType{kind}", "name": facts.get("label", ""), **facts}
     facts |= {"enabled": str(enabled).lower(), "visible": str(visible).lower()}
-    facts |= {key: f"{one:.0f}" for key, one in zip(("x", "y", "width", "height"), box, strict=True)}
+    facts |= {
+        key: f"{one:.0f}" for key, one in zip(("x", "y", "width", "height"), box, strict=True)
+    }
     said = " ".join(f"{key}={quoteattr(value)}" for key, value in facts.items() if value)
     return f"<{facts['type']} {said}>{''.join(children)}</{facts['type']}>"
 

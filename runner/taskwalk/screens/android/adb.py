@@ -122,7 +122,8 @@ class Link:
 
     def _shell(self, command: str, timeout: float | None) -> tuple[bytes, int]:
         """A cable that is pulled looks like the end of the output, unless the end is marked."""
-        deadline, chunks = time.monotonic() + (timeout or self.server.timeout), []
+        deadline = time.monotonic() + (timeout or self.server.timeout)
+        chunks: list[bytes] = []
         with self.device.open_transport() as connection:
             connection.send_command(f"shell:{command}; echo {_DONE.decode()}$?")
             connection.check_okay()

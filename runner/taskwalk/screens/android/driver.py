@@ -102,7 +102,7 @@ def _choose(server: Server, wanted: str) -> str:
         )
     if len(fitting) > 1:
         raise StepError(
-            f'Several Android devices are connected: {listed}. Choose one with --device, or'
+            f"Several Android devices are connected: {listed}. Choose one with --device, or"
             ' with "device" in a rules file.'
         )
     if (device := fitting[0]).state != "ready":

@@ -41,7 +41,10 @@ class IosDriver(NativeDriver):
         if self._opened is None:
             session = Session(settings)
             phone = IosPhone(session, settings)
-            self._opened, self._capabilities = (session, phone, PhoneScreen(settings, phone)), wanted
+            self._opened, self._capabilities = (
+                (session, phone, PhoneScreen(settings, phone)),
+                wanted,
+            )
         self._opened[2].begin(settings)
         return self._opened[2]
 
@@ -58,7 +61,9 @@ def _simulators() -> list[Device]:
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
         return [
-            Device(one["udid"], f"{one['name']}, iOS {runtime.partition('.iOS-')[2].replace('-', '.')}")
+            Device(
+                one["udid"], f"{one['name']}, iOS {runtime.partition('.iOS-')[2].replace('-', '.')}"
+            )
             for runtime, simulators in json.loads(done.stdout)["devices"].items()
             if ".iOS-" in runtime
             for one in simulators

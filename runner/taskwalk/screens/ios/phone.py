@@ -114,7 +114,9 @@ class IosPhone:
         for kind in ("syslog", "crashlog"):
             with suppress(StepError, TypeError, AttributeError):
                 entries = self._session.ask(lambda d: d.get_log(kind))  # noqa: B023
-                lines = (line for one in entries for line in one.get("message", "").splitlines()[:60])
+                lines = (
+                    line for one in entries for line in one.get("message", "").splitlines()[:60]
+                )
                 self._log += (line for line in lines if not _TYPING.search(line))
         return "\n".join(self._log)
 

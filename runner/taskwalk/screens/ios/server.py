@@ -101,7 +101,7 @@ def status(settings: Settings) -> str:
     """Says which server answers, or raises."""
     config = _config(settings, min(10, settings.device_timeout))
     connection = AppiumConnection(client_config=config)
-    connection.add_command("status", "GET", "/status")
+    connection.add_command("status", "GET", "/status")  # type: ignore[no-untyped-call]
     try:
         said = json.dumps(connection.execute("status", {}))  # type: ignore[no-untyped-call]
     except (urllib3.exceptions.HTTPError, OSError, ValueError, TypeError):

@@ -136,7 +136,9 @@ class Source:
         if kind == "StaticText":
             view.text, view.name = value if _is_words(value, label) else label or name, ""
             view.name = label if label != view.text else ""
-            view.role, view.level = ("heading", 2) if "Header" in get("traits", "") else ("generic", 0)
+            view.role, view.level = (
+                ("heading", 2) if "Header" in get("traits", "") else ("generic", 0)
+            )
         elif view.role in ("textbox", "searchbox"):
             _as_field(view, kind, value, get("placeholderValue"))
         elif view.role in TOGGLES:
