@@ -10,9 +10,9 @@ from typing import Literal
 
 from taskwalk.errors import StepError
 from taskwalk.screens.desktop.link import Link
-from taskwalk.screens.desktop.parts import Refused
+from taskwalk.screens.desktop.parts import Refused, overlap
 from taskwalk.screens.desktop.session import Session
-from taskwalk.screens.desktop.tree import Spot, Tree, overlap
+from taskwalk.screens.desktop.tree import Spot, Tree
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.screen import NotReady

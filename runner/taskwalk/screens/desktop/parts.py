@@ -1,6 +1,6 @@
 """What the helper process reports. Boxes are in the pixels of a screenshot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.ui.snapshot import Box
@@ -59,3 +59,18 @@ class View:
 
 class Refused(Exception):
     """The element doesn't have the action, so nothing was done."""
+
+
+def middle(box: Box) -> Box:
+    return Box(box.x + box.width / 2, box.y + box.height / 2, 0, 0)
+
+
+def around(boxes: Sequence[Box]) -> Box:
+    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+
+
+def overlap(one: Box, other: Box) -> Box | None:
+    x, y = max(one.x, other.x), max(one.y, other.y)
+    width, height = min(one.right, other.right) - x, min(one.bottom, other.bottom) - y
+    return Box(x, y, width, height) if width > 0 and height > 0 else None

@@ -1,6 +1,5 @@
 """A desktop as a screen. It shows one app's front window, whatever else is open."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -22,6 +21,8 @@ from taskwalk.ui.snapshot import Node, Snapshot, Tab
 
 _AGAINST_THE_FINGER = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _SHORTEST_PATIENCE = 5
+_OURS = "*"
+"""The address of a window that the run works in. Any other has none."""
 
 
 class DesktopScreen(NativeScreen):
@@ -32,7 +33,6 @@ class DesktopScreen(NativeScreen):
         self._box = link.desk.screen()
         self._tree = Tree(self._box, (), View({}, []))
         self._hands = Hands(link, session, settings, self._look_again, lambda: self._tree)
-        self._passwords: dict[str, str] = {}
         self._hang: Hung | None = None
 
     def begin(self, settings: Settings) -> None:
@@ -59,7 +59,6 @@ class DesktopScreen(NativeScreen):
             self._hang = hang
             raise
         self._tree = Tree(self._box, shown, view)
-        self._unmask()
         front = next((one for one in shown if one.is_active), shown[-1] if shown else None)
         return Snapshot(
             self._tree.root,
@@ -68,7 +67,7 @@ class DesktopScreen(NativeScreen):
             crash=app.failure() if app else "",
             astray=self._astray(windows, shown),
             tabs=tuple(
-                Tab(window.title, owner.program.name if owner else "", window.ref)
+                Tab(window.title, _OURS if owner else "", window.ref)
                 for window, owner in session.by_age(windows)
             ),
         )
@@ -82,15 +81,6 @@ class DesktopScreen(NativeScreen):
             return f'"{app.program.name}" is minimised'
         other = next((one for one in windows if one.is_active and one not in own), None)
         return f'"{other.title}" is in front, not "{app.program.name}"' if other and own else ""
-
-    def _unmask(self) -> None:
-        """A password field shows only how long its text is, and on Windows not even that."""
-        for node, spot in self._tree.spots.items():
-            typed = self._passwords.get(_place(node, spot.part.key))
-            if typed and "masked" in node.states and not re.search(r"\w", node.value or ""):
-                is_withheld = not (spot.part.key or node.value)
-                if is_withheld or len(node.value or "") == len(typed):
-                    object.__setattr__(node, "value", typed)
 
     def _look_again(self) -> Tree:
         self.snapshot()
@@ -130,14 +120,10 @@ class DesktopScreen(NativeScreen):
                 raise self.cannot(action)
 
     def _type(self, action: a.Type, nodes: Sequence[Node]) -> None:
-        spot = self._tree.spots.get(nodes[0]) if nodes else None
         if action.target:
             self._hands.fill(nodes[0], action.text)
         else:
             self._hands.write(action.text)
-        if spot and "masked" in nodes[0].states:
-            before = "" if action.target else nodes[0].value or ""
-            self._passwords[_place(nodes[0], spot.part.key)] = before + action.text
         if self.settings.enter_after_typing and action.text:
             self._hands.press("Enter")
 
@@ -184,7 +170,3 @@ class DesktopScreen(NativeScreen):
 
     def log(self) -> str:
         return "".join(app.output() for app in (*self._session.ended, *self._session.apps))
-
-
-def _place(node: Node, key: str) -> str:
-    return key or f"{node.name}\n{node.test_id}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import cast, get_args
 
-from taskwalk.screens.desktop.parts import Part, View, Window
+from taskwalk.screens.desktop.parts import Part, View, Window, around, middle, overlap
 from taskwalk.ui.snapshot import CELLS, DIALOGS, FIELDS, PRESSABLE, TOGGLES, Box, Node, NodeState
 
 _ROLES = {
@@ -85,7 +85,7 @@ class Tree:
         ]
         for popup in view.popups if windows else ():
             at = Spot(popup, windows[-1], screen, in_popup=True)
-            nodes += self._nodes(popup, at)
+            nodes += [node for node in self._nodes(popup, at) if node.children]
         placed = {node for top in nodes for node in top.walk()}
         floating = [node for node in reversed(self.menus) if node not in placed]
         self.root = Node("document", box=screen, children=(*nodes, *floating))
@@ -126,7 +126,7 @@ class Tree:
             return self._tabs(part, at)
         if part.role in _LEFT_OUT or not (part.box or (at.in_list and part.role in _ROWS)):
             return []
-        if "unseen" in part.flags and part.box and at.view.holds(_middle(part.box)):
+        if "unseen" in part.flags and part.box and at.view.holds(middle(part.box)):
             return []
         if part.role == "static_text":
             return self._text(part, at)
@@ -138,6 +138,8 @@ class Tree:
         inner = replace(at, in_list=at.in_list or part.role in ("table", "list", "tree"))
         if _scrolls(part) and part.box:
             inner = replace(inner, view=overlap(part.box, at.view) or part.box)
+        if _hides_some(part):
+            part = replace(part, flags=part.flags | {"partial"})
         children = self._all(_in_rows(part), inner)
         if role == "generic" and not part.flags & {"partial", "busy"} and part.role != "spinner":
             if not (children or _may_be_canvas(part, at.window)):
@@ -191,7 +193,7 @@ class Tree:
             flags.add("busy")
         if role not in DIALOGS:
             flags.discard("modal")
-        if part.box is None or not at.view.holds(_middle(part.box)):
+        if part.box is None or not at.view.holds(middle(part.box)):
             flags |= (
                 set() if part.box and overlap(part.box, at.view) and children[1:] else {"offscreen"}
             )
@@ -255,7 +257,7 @@ class Tree:
         items = [one for one in part.children if one.role.endswith("menu_item") and one.box]
         if items and not is_dropdown:
             boxes = [one.box for one in items if one.box]
-            popups = [Part("menu", part.name, box=_around(boxes), children=items)]
+            popups = [Part("menu", part.name, box=around(boxes), children=items)]
             popups[0].key = part.key and f"{part.key}/menu"
         inside = replace(at, in_popup=True, in_dropdown=is_dropdown, view=self._screen)
         is_open = [node for one in popups for node in self._nodes(one, inside) if node.children]
@@ -307,7 +309,7 @@ def _row(cells: list[Part]) -> Part:
     # In a row that is drawn, a cell that is not is in a hidden column.
     kept = [_flat(cell) for cell in cells if cell.box or not boxes]
     flags = {"selected"} if any("selected" in cell.flags for cell in cells) else set()
-    return Part("table_row", box=_around(boxes) if boxes else None, flags=flags, children=kept)
+    return Part("table_row", box=around(boxes) if boxes else None, flags=flags, children=kept)
 
 
 def _flat(cell: Part) -> Part:
@@ -344,6 +346,14 @@ def _may_be_canvas(part: Part, window: Window) -> bool:
     return part.role == "canvas" or (is_large and not part.children)
 
 
+def _hides_some(area: Part) -> bool:
+    """GTK 3 says the same of a control that is scrolled away as of one on a hidden page."""
+    if area.role != "scroll_area" or area.box is None:
+        return False
+    long = (one for one in area.children if one.box and not area.box.holds(one.box))
+    return any(not (part.box or "unseen" in part.flags) for one in long for part in one.walk())
+
+
 def _scrolls(part: Part) -> bool:
     return part.role in _SCROLLERS or any(one.role == "scroll_bar" for one in part.children)
 
@@ -361,7 +371,7 @@ def _shows_only_icon(part: Part, children: list[Node]) -> bool:
 
 
 def _lies_in(part: Part, tab: Part) -> bool:
-    return bool(part.box and tab.box and tab.box.holds(_middle(part.box)))
+    return bool(part.box and tab.box and tab.box.holds(middle(part.box)))
 
 
 def _states(flags: set[str], at: Spot) -> frozenset[NodeState]:
@@ -370,18 +380,3 @@ def _states(flags: set[str], at: Spot) -> frozenset[NodeState]:
     elif not at.window.is_active:
         flags = flags - {"focused"}
     return cast("frozenset[NodeState]", _STATES & flags)
-
-
-def _middle(box: Box) -> Box:
-    return Box(box.x + box.width / 2, box.y + box.height / 2, 0, 0)
-
-
-def _around(boxes: Sequence[Box]) -> Box:
-    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
-    return Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
-
-
-def overlap(one: Box, other: Box) -> Box | None:
-    x, y = max(one.x, other.x), max(one.y, other.y)
-    width, height = min(one.right, other.right) - x, min(one.bottom, other.bottom) - y
-    return Box(x, y, width, height) if width > 0 and height > 0 else None

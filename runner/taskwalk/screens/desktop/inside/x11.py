@@ -14,7 +14,7 @@ from Xlib.protocol import event
 
 from taskwalk.errors import StepError
 from taskwalk.screens.desktop.inside.system import Placed, Placement, System, sides_of, tops_of
-from taskwalk.screens.desktop.parts import Window
+from taskwalk.screens.desktop.parts import Window, middle
 from taskwalk.ui.snapshot import Box
 
 _DELIVERY_SECONDS = 3
@@ -100,7 +100,9 @@ class X11(System):
             fronts |= {ref: placed for ref, placed in paired.items() if ref in wanted}
             scale = next((place.scale for _, place in paired.values()), self._scale)
             loose = (top for top in tops if top.raw.get("atspi_role") not in ("frame", "dialog"))
-            popups += [(top, Placement(scale)) for top in loose if self._is_up(top, scale)]
+            # GTK's popup window may claim the place of the window that it hangs from.
+            inner = (one for top in loose for one in _contents(top))
+            popups += [(one, Placement(scale)) for one in inner if self._is_up(one, scale)]
         return fronts, popups
 
     def _may_be(self, window: Window, top: xa11y.Element) -> bool:
@@ -127,16 +129,14 @@ class X11(System):
 
     def _is_up(self, top: xa11y.Element, scale: float) -> bool:
         """Whether a window that no window manager handles is on the screen there."""
-        box = Placement(scale).box(top.bounds)
-        for window in self._root.query_tree().children if box else ():
+        if (box := Placement(scale).box(top.bounds)) is None:
+            return False
+        for window in self._root.query_tree().children:
             with suppress(error.XError):
                 facts = window.get_attributes()
                 if facts.override_redirect and facts.map_state == X.IsViewable:
                     size = window.get_geometry()
-                    middle = (
-                        Box(box.x + box.width / 2, box.y + box.height / 2, 0, 0) if box else box
-                    )
-                    if middle and Box(size.x, size.y, size.width, size.height).holds(middle):
+                    if Box(size.x, size.y, size.width, size.height).holds(middle(box)):
                         return True
         return False
 
@@ -249,6 +249,12 @@ class X11(System):
     def _numbers(self, window: Any, name: str) -> list[int]:
         found = window.get_full_property(self._x.get_atom(name), X.AnyPropertyType)
         return list(found.value) if found else []
+
+
+def _contents(top: xa11y.Element) -> list[xa11y.Element]:
+    with suppress(xa11y.XA11yError):
+        return top.children() if top.role == "window" else [top]
+    return []
 
 
 def _keysym(character: str) -> int:
