@@ -31,6 +31,10 @@ class DesktopDriver(NativeDriver):
         self._is_hurried = False
 
     @classmethod
+    def is_private(cls, settings: Settings) -> bool:
+        return is_virtual(settings)
+
+    @classmethod
     def devices(cls, settings: Settings) -> list[Device]:
         why = problem(settings)
         kind = "virtual" if is_virtual(settings) else "current"

@@ -13,6 +13,7 @@ from taskwalk.screens.desktop.link import Hung, Link
 from taskwalk.screens.desktop.parts import View, Window
 from taskwalk.screens.desktop.session import Session
 from taskwalk.screens.desktop.tree import Tree
+from taskwalk.screens.desktop.wheel import Wheel
 from taskwalk.screens.native.screen import NativeScreen
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
@@ -32,7 +33,8 @@ class DesktopScreen(NativeScreen):
         self._link, self._session, self._is_own = link, session, is_own
         self._box = link.desk.screen()
         self._tree = Tree(self._box, (), View({}, []))
-        self._hands = Hands(link, session, settings, self._look_again, lambda: self._tree)
+        self._wheel = Wheel(link, session, self._look_again, lambda: self._tree)
+        self._hands = Hands(link, session, settings, self._wheel, lambda: self._tree)
         self._hang: Hung | None = None
 
     def begin(self, settings: Settings) -> None:
@@ -111,11 +113,11 @@ class DesktopScreen(NativeScreen):
             case a.Drag():
                 hands.drag(nodes[0], nodes[1])
             case a.ScrollTo():
-                hands.reveal(nodes[0])
+                self._wheel.reveal(nodes[0])
             case a.Scroll(direction):
-                hands.scroll(next(iter(nodes), None), direction)
+                self._wheel.scroll(next(iter(nodes), None), direction)
             case a.Swipe(direction):
-                hands.scroll(next(iter(nodes), None), _AGAINST_THE_FINGER[direction])
+                self._wheel.scroll(next(iter(nodes), None), _AGAINST_THE_FINGER[direction])
             case _:
                 raise self.cannot(action)
 
@@ -142,7 +144,7 @@ class DesktopScreen(NativeScreen):
 
     def reveal(self, node: Node) -> None:
         with suppress(NotReady):
-            self._hands.reveal(node)
+            self._wheel.reveal(node)
 
     def is_running(self, app: str) -> bool | None:
         windows = self._session.windows()

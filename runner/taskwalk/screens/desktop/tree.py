@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import cast, get_args
 
 from taskwalk.screens.desktop.parts import Part, View, Window, around, middle, overlap
+from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import CELLS, DIALOGS, FIELDS, PRESSABLE, TOGGLES, Box, Node, NodeState
 
 _ROLES = {
@@ -90,11 +91,16 @@ class Tree:
         floating = [node for node in reversed(self.menus) if node not in placed]
         self.root = Node("document", box=screen, children=(*nodes, *floating))
 
-    def spot_of(self, node: Node) -> Spot:
-        """A run of text is where its holder is."""
-        return self.spots.get(node) or next(
-            at for n, at in self.spots.items() if node in n.children
-        )
+    def now(self, node: Node) -> Node:
+        """A node of this look or an earlier one, as it is. For a run of text, its holder."""
+        for one in self.spots:
+            texts = (child for child in one.children if child.role == "text")
+            if any(same is node or same.ref == node.ref != "" for same in (one, *texts)):
+                return one
+        raise NotReady("has been replaced")
+
+    def spot(self, node: Node) -> Spot:
+        return self.spots[self.now(node)]
 
     def _window(self, window: Window, part: Part | None, place: int) -> Node:
         part = part or Part("window", flags={"partial"})
@@ -247,7 +253,8 @@ class Tree:
                     "group", child.name, box=rest[0].box, key=child.key and f"{child.key}/p"
                 )
                 pages.append(self._node("tabpanel", page, rest, at))
-        bar = [self._node("tablist", part, tabs, at)] if tabs else []
+        boxes = [tab.box for tab in tabs if tab.box]
+        bar = [self._node("tablist", replace(part, box=around(boxes)), tabs, at)] if boxes else []
         return [*bar, *pages, *others]
 
     def _without_popup(self, part: Part, at: Spot) -> Part:

@@ -21,6 +21,8 @@ Point = tuple[float, float]
 
 _DRAG_SECONDS = 0.4
 _AIM_SECONDS = 0.03
+_NOTCH_SECONDS = 0.004
+"""GTK counts as one the notches that come in the same millisecond."""
 
 
 class Desk:
@@ -93,7 +95,10 @@ class Desk:
 
     def wheel(self, point: Point, across: int, down: int) -> None:
         self._arrive(point)
-        self._input.scroll(self._logical(point), across, down)
+        step = (across > 0) - (across < 0), (down > 0) - (down < 0)
+        for _ in range(max(abs(across), abs(down))):
+            self._input.scroll(self._logical(point), *step)
+            time.sleep(_NOTCH_SECONDS)
         self._system.await_delivery()
 
     def press(self, keys: str) -> None:
