@@ -52,6 +52,7 @@ _CHOOSING = (
         "--platform", metavar="NAME", help="browser (the default), desktop, android or ios."
     ),
     click.option("--app", metavar="NAME", help="The app under test, on a desktop or a phone."),
+    click.option("--avd", metavar="NAME", help="The Android emulator to use, started if need be."),
     click.option("--var", "variables", multiple=True, metavar="NAME=VALUE", help="Set a variable."),
 )
 

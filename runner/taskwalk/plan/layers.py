@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -19,10 +19,12 @@ from taskwalk.plan.front_matter import load_inline
 from taskwalk.plan.layer import KEYS, Layer, make_layer, merge, near_miss, shape
 from taskwalk.plan.model import Remark
 from taskwalk.settings import Settings
+from taskwalk.settings.phones import IOS_VARIABLES
 
 TOML = "taskwalk.toml"
 _PREFIX = "TASKWALK_"
 _VAR_PREFIX = "TASKWALK_VAR_"
+_UIZ_PLATFORM = "UIZ_DEVICE_PLATFORM"
 _KEYS_AND_ADDRESSES = (
     ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
     ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
@@ -90,6 +92,10 @@ def project_layers(
         places: dict[tuple[str, ...], str] = {(key,): "--" + key.replace("_", "-") for key in given}
         sources = declared, Declared(given, places)
         overrides = tuple(make_layer(one, project, of_project=True) for one in sources)
+        # UI-Zero's users keep it set, so it must not turn a browser's folder into a phone's.
+        if platform := printable(environ.get(_UIZ_PLATFORM, "")).strip():
+            own = Declared({"platform": platform}, {("platform",): _UIZ_PLATFORM})
+            toml = replace(toml, values={**make_layer(own, project).values, **toml.values})
     except BadSetting as error:
         raise UsageError(str(error)) from None
     return ProjectLayers(toml, overrides, tuple(warnings))
@@ -133,6 +139,9 @@ def _from_environment(environ: Mapping[str, str]) -> tuple[Declared, list[Remark
     places: dict[tuple[str, ...], str] = {}
     variables: dict[str, Value] = {}
     warnings = []
+    for name, key in IOS_VARIABLES.items():
+        if text := printable(environ.get(name, "")).strip():
+            values[key], places[key,] = text, name
     for name, raw in sorted(environ.items()):
         if not name.upper().startswith(_PREFIX):
             continue

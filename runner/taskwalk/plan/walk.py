@@ -117,6 +117,10 @@ class _Walker:
             self.asked_for.update([task.id] if whole or leads_on else [])
             return task
         scope, own, broken = self._enter(path, listing, outer)
+        is_named = parts in self.wanted or bool(leads_on)
+        if not is_named and scope.settings().on_request and not outer.settings().on_request:
+            self.accounts.append(Remark(scope.id_of(path), "It runs only when it is named."))
+            return Folder(scope.id_of(path))
         setups = broken + self._read(listing.special["setup"], "setup", scope)
         entries = [*listing.tasks, *listing.folders]
         if not whole and not for_chain:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +35,7 @@ from taskwalk.running.watch import Patience, Watch
 from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
 from taskwalk.ui import layout
+from taskwalk.ui.apps import windows_for
 from taskwalk.ui.find import find
 from taskwalk.ui.names import Fit, name_of
 from taskwalk.ui.pictured import is_pictured
@@ -151,6 +152,9 @@ class Actor:
         match action:
             case a.Swipe(target=Target() as target):
                 return at(action, target, snapshot, "see", usable=False)
+            case a.SwitchTab("") if snapshot.is_native:
+                own = tuple(windows_for("", snapshot))
+                return aim(action, replace(snapshot, tabs=own))
             case a.Click(target) if self._before_menu:
                 # A toolbar may have an "Open" too.
                 old = {node.ref for node in self._before_menu.nodes}

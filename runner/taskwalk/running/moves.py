@@ -112,6 +112,6 @@ class Mover:
     def _give_up(self, verdict: Verdict) -> Exception:
         if error := out_of_reach(self.snapshot, self.patience):
             return error
-        if astray := self.snapshot.astray:
+        if (astray := self.snapshot.astray) and astray not in verdict.why:
             verdict = replace(verdict, why=f"{verdict.why}. Note that {astray}")
         return Undecided(verdict) if verdict.holds is None else Unusable(verdict)

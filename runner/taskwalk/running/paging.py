@@ -37,7 +37,10 @@ class Pager:
     def find(self, is_wanted: Callable[[Snapshot], bool]) -> bool:
         """Stays on the page that is wanted. Where there is none, it scrolls back."""
         self._deadline = self.watch.clock.now() + _TIMEOUTS_TO_PAGE * self.patience.timeout
-        for area in paged_lists(self.watch.latest or self.watch.look()):
+        swept: set[str] = set()
+        # One may come into view as another is scrolled.
+        while area := next((n for n in paged_lists(self._seen) if n.ref not in swept), None):
+            swept.add(area.ref)
             if self._sweep(area, is_wanted):
                 return True
             self._restore(area)

@@ -10,7 +10,7 @@ from taskwalk.language.printer import sentence
 from taskwalk.running.aim import Aim, CannotAim
 from taskwalk.running.failures import Undecided
 from taskwalk.ui import actions as a
-from taskwalk.ui.apps import window_fit
+from taskwalk.ui.apps import window_fit, windows_for
 from taskwalk.ui.find import find
 from taskwalk.ui.names import Fit
 from taskwalk.ui.snapshot import Node, Snapshot
@@ -86,7 +86,8 @@ def _parts(path: str) -> list[str]:
 
 def window_to_close(action: a.CloseWindow, snapshot: Snapshot) -> Aim:
     """It switches to that window first."""
-    fits = {tab: window_fit(action.name, tab.title) for tab in snapshot.tabs if action.name}
+    windows = windows_for(action.name, snapshot) if action.name else []
+    fits = {tab: window_fit(action.name, tab.title) for tab in windows}
     best = min(fits.values(), default=Fit.NONE)
     fitting = [tab for tab, found in fits.items() if found is best is not Fit.NONE]
     has_windows = snapshot.is_native and bool(snapshot.tabs)
@@ -101,8 +102,8 @@ def window_to_close(action: a.CloseWindow, snapshot: Snapshot) -> Aim:
         return Aim(a.SwitchTab(action.name), (window,), best)
     why = f'no window is called "{action.name}"'
     if has_windows:
-        titles = ", ".join(f'"{tab.title}"' for tab in snapshot.tabs)
-        raise CannotAim(Verdict(False, f"The open windows: {titles}", f"{why}. There is {titles}"))
+        titles = ", ".join(f'"{tab.title}"' for tab in windows) or "none"
+        raise CannotAim(Verdict(False, f"The open windows: {titles}", why))
     # In a page or on a phone, testers call any panel a window.
     why = why if action.name else "it is not clear which window is meant"
     raise CannotAim(Verdict(None, why=why, unnamed=True), ambiguous=True)

@@ -106,7 +106,7 @@ class Search:
         if not snapshot.is_native and (hover := self._hover(target, snapshot)):
             return hover
         # Once rows have been scrolled out of the page, "the third" is no longer the third.
-        if _ordinal(target) or snapshot.astray:
+        if _ordinal(target) or (snapshot.astray and not snapshot.modal):
             return None
         return self._scroll_on(problem.among, snapshot, sure)
 

@@ -8,3 +8,5 @@ class NativeSettings(BaseModel):
     """The app under test, opened when the folder is entered."""
     reaction: float = Field(default=1.5, ge=0, le=3, allow_inf_nan=False)
     """Seconds after an action for which an absence, or what was already true, must hold."""
+    on_request: bool = False
+    """In a folder's rules: the folder runs only where it, or something in it, is named."""

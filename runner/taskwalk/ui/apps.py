@@ -4,7 +4,7 @@ import re
 
 from taskwalk.ui.checks import Running, WindowOpen
 from taskwalk.ui.fit import Fit, fit
-from taskwalk.ui.snapshot import DIALOGS, Snapshot
+from taskwalk.ui.snapshot import DIALOGS, Snapshot, Tab
 from taskwalk.ui.verdict import Verdict
 
 _TITLE_PARTS = re.compile(r"\s[-–—|]\s")
@@ -13,6 +13,11 @@ _TITLE_PARTS = re.compile(r"\s[-–—|]\s")
 def window_fit(name: str, title: str) -> Fit:
     """A title such as "notes.txt - Editor" names the window twice."""
     return fit(name, [title, *_TITLE_PARTS.split(title)])
+
+
+def windows_for(name: str, snapshot: Snapshot) -> list[Tab]:
+    """One that the run didn't open, and so has no address, counts only by its whole title."""
+    return [tab for tab in snapshot.tabs if tab.address or fit(name, [tab.title]) is Fit.EXACT]
 
 
 def judge_app(check: Running | WindowOpen, snapshot: Snapshot) -> Verdict:
@@ -33,7 +38,7 @@ def _running(check: Running, snapshot: Snapshot) -> Verdict:
 
 def _window(check: WindowOpen, snapshot: Snapshot) -> Verdict:
     dialogs = (node for node in snapshot.nodes if node.role in DIALOGS)
-    titles = [tab.title for tab in snapshot.tabs]
+    titles = [tab.title for tab in windows_for(check.name, snapshot)]
     titles += [node.name or next(iter(node.lines), "") for node in dialogs]
     fits = {title: window_fit(check.name, title) for title in titles if title}
     best = min(fits, key=fits.__getitem__, default="")

@@ -36,7 +36,7 @@ def _rows_apart(node: Node) -> str:
     if not any(map(_is_row, node.walk())):
         return node.flow
     parts = (f"\n¶{c.flow}¶\n" if _is_row(c) else _rows_apart(c) for c in node.children)
-    return f"\n{''.join(parts)}\n"
+    return f"\n{node.text}{''.join(parts)}\n"
 
 
 def _is_row(node: Node) -> bool:

@@ -34,7 +34,7 @@ def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
         verdict = replace(verdict, why=verdict.why + instead_of(verdict.missing, snapshot))
     verdict = weigh(check, verdict, snapshot)
     if snapshot.astray:
-        verdict = _astray(check, verdict, snapshot.astray)
+        verdict = _astray(check, verdict, snapshot)
     if snapshot.dialog and (not verdict.holds or checks.claims_absence(check)):
         if _is_about_dialog(check) and verdict.holds is False:
             return verdict
@@ -55,7 +55,11 @@ def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:
     return verdict
 
 
-def _astray(check: checks.Check, verdict: Verdict, astray: str) -> Verdict:
+def _astray(check: checks.Check, verdict: Verdict, snapshot: Snapshot) -> Verdict:
+    astray, modal = snapshot.astray, snapshot.modal
+    is_in_dialog = modal and verdict.nodes and modal in snapshot.around(verdict.nodes[0])
+    if verdict.holds and is_in_dialog:
+        return verdict
     if verdict.holds and checks.claims_absence(check):
         return Verdict(None, verdict.observed, f"{astray}, so this proves nothing about the app")
     if verdict.holds:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import IO
 
-from taskwalk.running.processes import Family, start_python
+from taskwalk.processes import Family, start_python
 
 log = logging.getLogger(__name__)
 
