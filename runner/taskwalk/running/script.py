@@ -19,6 +19,7 @@ from taskwalk.running.watch import out_of_reach
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Address, Check, Quantity, Running, State, Value
 from taskwalk.ui.judge import judge
+from taskwalk.ui.misreading import weigh_reading
 from taskwalk.ui.read import Reading, read
 from taskwalk.ui.rows import Unsettled, quantity
 from taskwalk.ui.snapshot import FIELDS, Node, Snapshot
@@ -196,14 +197,14 @@ class Performer:
 def _one_reading(what: Quantity, snapshot: Snapshot) -> Reading:
     if not isinstance(what, Target):
         number, observed, node = quantity(what, snapshot)
-        return Reading(node, f"{number:f}", observed)
+        return weigh_reading(Reading(node, f"{number:f}", observed), "", snapshot)
     found, readings = read(what, snapshot)
     if not readings:
         raise Unsettled(not_there(found.missing or what))
     if len({reading.value for reading in readings}) > 1:
         shown = ", ".join(f'"{reading.observed}"' for reading in readings[:4])
         raise Unsettled(Verdict(None, why=f"several things fit {what}: {shown}"))
-    return readings[0]
+    return weigh_reading(readings[0], "" if what.kind else what.words, snapshot)
 
 
 def _remedy(check: Check, verdict: Verdict) -> a.ScreenAction | None:
