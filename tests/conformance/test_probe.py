@@ -22,7 +22,7 @@ class Case:
     needs: str = ""
 
 
-# In this order, on one screen. Each leaves the app on its first screen.
+# In this order, on one screen. Each but the last leaves the app on its first screen.
 CASES = {
     "text_arrives_intact_and_replaces_what_was_there": Case(
         "passed",
@@ -67,9 +67,6 @@ CASES = {
         'Long-press "Hold me" => "Held" is shown\nTap "Hold me" => "Tapped" is shown',
         needs="long press",
     ),
-    "a_row_far_down_a_list_is_reached": Case(
-        "passed", 'Click "Rows"\nClick "Row 45" => "Picked Row 45" is shown'
-    ),
     "a_slow_error_spoils_an_absence": Case(
         "failed", 'Click "Save" => "Could not save" is not shown', "Could not save"
     ),
@@ -77,6 +74,9 @@ CASES = {
         "failed", 'Click "Crash" => "Error" is not shown', "app crashed", needs="crash"
     ),
     "a_recording_is_replayed": Case("passed", "Welcome Linus"),
+    "a_row_far_down_a_list_is_reached": Case(
+        "passed", 'Click "Rows"\nClick "Row 45" => "Picked Row 45" is shown'
+    ),
     "a_row_out_of_view_is_not_absent": Case(
         "failed",
         'Click "Rows" => "Row 1" is shown\nVerify that "Row 30" is not shown',
@@ -85,6 +85,7 @@ CASES = {
 }
 RECORDING = """
 format: 1
+task: FILE
 steps:
 - platform: PLATFORM
   action: Welcome Linus
@@ -126,8 +127,9 @@ def played(rig, probed, tmp_path_factory):
         waits = case.outcome != "passed" and "is not shown" not in case.steps
         if case.needs not in rig.lacks:
             files[file_of(name)] = rules(timeout=1 if waits else 10) + "\n".join(lines)
-    recording = f"/recordings/{file_of('a_recording_is_replayed')}.yaml"
-    files[recording] = RECORDING.replace("PLATFORM", rig.settings["platform"])
+    replayed = file_of("a_recording_is_replayed")
+    recording = RECORDING.replace("PLATFORM", rig.settings["platform"]).replace("FILE", replayed)
+    files[f"/recordings/{replayed}.yaml"] = recording
     return project.write(files).run(env={**rig.env, "PROBE": SECRET})
 
 
