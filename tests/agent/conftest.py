@@ -1,6 +1,7 @@
 import pytest
 
 from agent.model_servers import ModelServer
+from agent.paper_shop import Shop
 
 
 @pytest.fixture
@@ -15,3 +16,8 @@ def with_model(project):
         return done
 
     return run
+
+
+@pytest.fixture
+def paper(project, monkeypatch):
+    return Shop(project, monkeypatch)

@@ -3,14 +3,15 @@
 import json
 from dataclasses import dataclass, field
 
-from taskwalk.agent.body import GaveUp, Job, Refused
+from taskwalk.agent.body import GaveUp, Job, Refused, Wish
 from taskwalk.agent.conversation import ACT, Call, Result
 from taskwalk.agent.moves import MOVE, move_for
-from taskwalk.agent.talk import Agent, Talk, schema
+from taskwalk.agent.talk import Agent, Schema, Talk, schema
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence
 from taskwalk.language.variables import escape, fill
+from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check
 
@@ -29,6 +30,18 @@ SCHEMAS = {
         cause={"type": "string", "enum": ["app_fault", "unclear", "not_on_screen"]},
     ),
 }
+_ASK = "ask_person"
+_ASK_SCHEMA = schema(
+    ["question", "name"],
+    question={"type": "string", "pattern": r"\S"},
+    name="string",
+    secret="boolean",
+    changes="boolean",
+)
+
+
+def schemas(settings: Settings) -> dict[str, Schema]:
+    return {**SCHEMAS, _ASK: _ASK_SCHEMA} if settings.questions else SCHEMAS
 
 
 @dataclass
@@ -42,7 +55,8 @@ class Acted:
 
 def act(agent: Agent, job: Job) -> Acted:
     """Raises `GaveUp`, or `StepError`."""
-    talk = agent.talk("acting", SCHEMAS, "done", agent.body.tools.specs())
+    own, more = schemas(agent.settings), agent.body.tools.specs()
+    talk = agent.talk("acting", own, "done", more, about=job.sentence)
     acted, results = Acted(), list[Result]()
     opening = agent.prompts.message("act", task=agent.body.facts(), job=job)
     while True:
@@ -60,7 +74,8 @@ def act(agent: Agent, job: Job) -> Acted:
             except Refused as refusal:
                 results.append(Result(call, str(refusal), is_error=True))
                 finished = False
-        if finished:
+        # It has yet to hear the answer.
+        if finished and not any(call.name == _ASK for call in calls):
             agent.note(calls[-1].arguments.get("account"))
             return acted
 
@@ -70,6 +85,8 @@ def _carry_out(call: Call, agent: Agent, talk: Talk, job: Job, acted: Acted) -> 
         raise Refused(call.problem)
     if call.name == "cannot":
         raise GaveUp(call.arguments["reason"], call.arguments.get("cause", "unclear"))
+    if call.name == _ASK and agent.settings.questions:
+        return _ask(call, agent, acted)
     if call.name not in SCHEMAS:
         return _use_tool(call, agent, acted)
     start = len(acted.did)
@@ -88,6 +105,14 @@ def _carry_out(call: Call, agent: Agent, talk: Talk, job: Job, acted: Acted) -> 
         # Only what the grammar reads back unchanged can be replayed.
         acted.is_unrepeatable |= parse(sentence(action)) != (action,)
     return Result(call, "; ".join(map(sentence, acted.did[start:])) or "Nothing was done.")
+
+
+def _ask(call: Call, agent: Agent, acted: Acted) -> Result:
+    given = call.arguments
+    is_secret, changes = given.get("secret", False), given.get("changes", False)
+    answer = agent.body.ask(Wish(given["question"], given["name"], is_secret, changes))
+    acted.is_unrepeatable |= changes
+    return Result(call, agent.prompts.message("answered", answer=answer))
 
 
 def _use_tool(call: Call, agent: Agent, acted: Acted) -> Result:

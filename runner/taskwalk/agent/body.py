@@ -47,6 +47,27 @@ class TaskFacts:
 
 
 @dataclass(frozen=True)
+class Example:
+    """How a similar sentence was done in another task."""
+
+    sentence: str
+    did: Sequence[str]
+    screen: str = ""
+    is_demonstration: bool = False
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Something that the model lacks, and asks a person for."""
+
+    question: str
+    name: str = ""
+    is_secret: bool = False
+    changes: bool = False
+    """The answer is another on every run, as a one-time code is."""
+
+
+@dataclass(frozen=True)
 class Job:
     """One sentence for the model."""
 
@@ -65,6 +86,9 @@ class Job:
     """What was remembered here last time. Recorded checks depend on those names."""
     owed: Sequence[str] = ()
     """Values that the checks must hold, besides those that the sentence quotes."""
+    examples: Sequence[Example] = ()
+    answers: Sequence[tuple[str, str]] = ()
+    """Earlier questions about this app, each with its answer."""
 
 
 class Body(Protocol):
@@ -91,6 +115,9 @@ class Body(Protocol):
 
     def prove(self, checks: Sequence[Check]) -> list[Verdict]:
         """Waits for them by the usual rules. A false one ends the step."""
+
+    def ask(self, wish: Wish) -> str:
+        """The answer, or a variable that holds it. Raises `StepError` where there is none."""
 
     def general(self, text: str) -> str:
         """With variables in place of their values, so that it means the same on later runs."""

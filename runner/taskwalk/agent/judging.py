@@ -35,6 +35,11 @@ class Stated:
     chosen: list[str] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
 
+    @property
+    def turned_true(self) -> bool:
+        checks = {sentence(one) for one in self.checks if not isinstance(one, Judge)}
+        return any(one.sentence in checks and not one.was_true for one in self.evidence)
+
 
 def state_checks(agent: Agent, job: Job) -> tuple[Stated, Opinion]:
     """Checks that are all true, and that a review found to prove the claim.

@@ -2,19 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
+
+from PIL import Image
 
 from taskwalk.agent import view
 from taskwalk.agent.body import GaveUp, Job
 from taskwalk.agent.conversation import Result, View
 from taskwalk.agent.talk import Agent, Schema, Talk, schema
 from taskwalk.errors import StepError
+from taskwalk.results.model import StepResult
 from taskwalk.ui.snapshot import Node, Snapshot
 
 _QUESTIONS = ("proves", "faithful", "same_actions", "same_checks")
-REVIEW = schema(_QUESTIONS, reason="string", **dict.fromkeys(_QUESTIONS, "boolean"))
+_OF_REUSE = ("portable_actions", "portable_checks")
+REVIEW = schema(_QUESTIONS, reason="string", **dict.fromkeys(_QUESTIONS + _OF_REUSE, "boolean"))
 _PICTURE = schema(["holds"], reason="string", holds="boolean")
 _EQUIVALENT = schema(["control"], reason="string", control="integer")
+_Outcome = Literal["passed", "failed", "error"]
+_FINDINGS: dict[str, _Outcome] = {"met": "passed", "not_met": "failed", "unclear": "error"}
+_EVALUATION = schema(
+    ["reason", "finding"],
+    reason={"type": "string", "pattern": r"\S"},
+    finding={"type": "string", "enum": list(_FINDINGS)},
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,14 @@ class Opinion:
     same_actions: bool
     same_checks: bool
     reason: str
+    portable_actions: bool | None = None
+    portable_checks: bool | None = None
+    """Whether they would suit the same sentence in any other task, where the review says."""
+
+
+class Picture(NamedTuple):
+    moment: str
+    image: Image.Image
 
 
 def review(agent: Agent, job: Job, checks: Sequence[Evidence] = ()) -> Opinion:
@@ -40,7 +59,46 @@ def review(agent: Agent, job: Job, checks: Sequence[Evidence] = ()) -> Opinion:
     reason = answer.get("reason", "")
     if job.reviews_actions and not answer["faithful"]:
         raise StepError(f"A review found that the model did not do what the step says. {reason}")
-    return Opinion(answer["proves"], answer["same_actions"], answer["same_checks"], reason)
+    same = answer["same_actions"], answer["same_checks"]
+    return Opinion(answer["proves"], *same, reason, *map(answer.get, _OF_REUSE))
+
+
+def evaluate(
+    agent: Agent,
+    earlier: Sequence[StepResult],
+    step: StepResult | None,
+    pictures: Sequence[Picture],
+) -> tuple[_Outcome, str]:
+    """Of one step, or else of the whole task. It is shown no model's account of anything."""
+    body, snapshot = agent.body, agent.body.look()
+
+    def data(text: str) -> str:
+        return view.as_data(body.veil(text))
+
+    def told(one: StepResult) -> dict[str, object]:
+        return {
+            "number": one.number,
+            "action": body.plain(one.action),
+            "expected": body.plain(one.expected),
+            "is_skipped": one.outcome == "skipped",
+            "did": list(map(data, one.did)),
+            "seen": data(one.observed),
+        }
+
+    text = agent.prompts.message(
+        "evaluate",
+        task=body.facts(),
+        earlier=list(map(told, earlier)),
+        step=told(step) if step else None,
+        moments=[one.moment for one in pictures],
+        address=data(snapshot.address),
+        title=data(snapshot.title),
+        outline=view.outline(snapshot, view.Numbers(), body.veil),
+    )
+    images = [view.scaled(one.image) for one in pictures]
+    question = View(text, images[-1], earlier=images[:-1]) if images else View(text)
+    answer = _answer(_talk(agent, "evaluator", _EVALUATION), question)
+    return _FINDINGS[answer["finding"]], answer["reason"]
 
 
 def judge_picture(agent: Agent, claim: str) -> str:

@@ -57,6 +57,8 @@ def _lines(data: Data) -> Iterator[tuple[int, str]]:
     always = sum(step["always_needs_model"] for step in steps)
     yield 0, f"Tasks: {tasks}. Steps: {len(steps)}. Recorded: {hows.count('replay')}."
     yield 0, f"Steps that need a model: {hows.count('model')}, of which on every run: {always}."
+    if known := sum(step["has_lesson"] for step in steps):
+        yield 0, f"Of those, steps that need none if another task's lesson fits: {known}."
     yield from _gains(data["share"], data["phrase_gains"])
 
 
@@ -102,6 +104,7 @@ def _gains(share: Data, phrases: list[Data]) -> Iterator[tuple[int, str]]:
 
 def _step(step: Data) -> Iterator[tuple[int, str]]:
     mark = " [always needs a model]" if step["always_needs_model"] else _MARKS.get(step["how"], "")
+    mark = " [needs a model, unless a lesson fits]" if step["has_lesson"] else mark
     texts = [f"Expected: {line}" for line in step["expected"].split("\n") if line]
     texts = [step["action"], *texts] if step["action"] or not texts else texts
     # Beside a literal action, the mark would send a tester to reword the wrong sentence.

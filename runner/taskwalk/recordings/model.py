@@ -1,4 +1,6 @@
-"""What a recording holds."""
+"""What a recording, a lesson and a kept answer hold."""
+
+from typing import ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -44,6 +46,53 @@ class Entry(_Stored):
 
 
 class Recording(_Stored):
+    noun: ClassVar[str] = "a recording"
     format: int = FORMAT
     task: str
     steps: tuple[Entry, ...]
+
+
+class Lesson(_Stored):
+    """What one task worked out for a sentence, and where that holds."""
+
+    noun: ClassVar[str] = "a lesson"
+    format: int = FORMAT
+    task: str
+    demonstration: bool = False
+    platform: str
+    app: str
+    screen: str = ""
+    """For people. It is `layout` that is compared."""
+    layout: str
+    """A digest of the kind of screen that the sentence began on."""
+    data: str = ""
+    """A digest of the test data and the variables."""
+    rules: str = ""
+    ensure: bool = False
+    needs_same: dict[str, str] = {}
+    """Digests of what else it leans on, such as the earlier steps."""
+    only_an_example: str = ""
+    """Why it is never reused as it is."""
+    turns_true: bool = False
+    """One of its checks was false before the action."""
+    part: Part
+
+
+class Answer(_Stored):
+    app: str
+    question: str
+    answer: str = ""
+    secret: str = ""
+    """In place of `answer`: the name of the environment variable that may hold it."""
+
+    def is_for(self, app: str, question: str) -> bool:
+        return self.app == app and self.question.casefold().split() == question.casefold().split()
+
+
+class Answers(_Stored):
+    noun: ClassVar[str] = "a list of answers"
+    format: int = FORMAT
+    answers: tuple[Answer, ...]
+
+
+Stored = TypeVar("Stored", Recording, Lesson, Answers)

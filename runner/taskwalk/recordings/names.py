@@ -15,7 +15,7 @@ _OWN_ENDING = re.compile(r"(?:\.healed|\.yaml|~[0-9a-f]{10})$", re.I)
 
 def path_for(cache_dir: Path, task_file: str, case: str) -> Path:
     """`shop/cart.md.yaml`, or `shop/cart.csv/TC-2.yaml` for one case of several."""
-    names = [part if _is_safe(part) else _marked(part) for part in task_file.split("/")]
+    names = [safe(part) for part in task_file.split("/")]
     if case:
         # Many disks take "TC-2" and "tc-2" for one name, so only capitals go unmarked.
         plain = _is_safe(case) and case.isascii() and case == case.upper()
@@ -29,6 +29,10 @@ def proposal_for(recording: Path) -> Path:
 
 def recording_for(proposal: Path) -> Path:
     return proposal.with_name(proposal.name.removesuffix(PROPOSAL_SUFFIX) + SUFFIX)
+
+
+def safe(name: str) -> str:
+    return name if _is_safe(name) else _marked(name)
 
 
 def _is_safe(name: str) -> bool:

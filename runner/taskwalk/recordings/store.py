@@ -9,10 +9,10 @@ from pathlib import Path
 
 from taskwalk.errors import StepError
 from taskwalk.recordings import text
-from taskwalk.recordings.model import FORMAT, Entry, Recording
+from taskwalk.recordings.model import FORMAT, Entry, Recording, Stored
 from taskwalk.recordings.names import PROPOSAL_SUFFIX, path_for, proposal_for
 
-__all__ = ["accept", "load", "path_for", "proposals", "propose", "save"]
+__all__ = ["accept", "get", "load", "path_for", "proposals", "propose", "put", "save"]
 
 _MOST_BYTES = 10_000_000
 _RECORDING = "What a model worked out for this task. taskwalk replays it; commit it."
@@ -21,13 +21,18 @@ _PROPOSAL = 'Healed steps. They are not replayed until "taskwalk review" accepts
 
 def load(path: Path) -> Recording | None:
     again = "" if path.name.endswith(PROPOSAL_SUFFIX) else " to record the task again"
+    return get(path, Recording, again)
+
+
+def get(path: Path, kind: type[Stored], again: str = "") -> Stored | None:
+    """`again` says what deleting the file would lead to."""
     fix = f"Put it right, or delete the file{again}."
     try:
         status = path.stat()
         # Opening a pipe would wait for a writer for ever.
         if not stat.S_ISREG(status.st_mode) or status.st_size > _MOST_BYTES:
             raise StepError(f"{path} is too large, or not an ordinary file. Delete it{again}.")
-        return text.read(path.read_bytes().decode("utf-8-sig"))
+        return text.read(path.read_bytes().decode("utf-8-sig"), kind)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -64,12 +69,17 @@ def accept(path: Path, healed: Entry, task: str) -> None:
 
 
 def _store(path: Path, recording: Recording, header: str) -> None:
+    put(path, recording if recording.steps else None, header)
+
+
+def put(path: Path, stored: Stored | None, header: str) -> None:
+    """All at once, or not at all. With nothing to store, the file is deleted."""
     try:
-        if not recording.steps:
+        if stored is None:
             if os.path.lexists(path):
                 path.unlink(missing_ok=True)
-        elif not _holds(path, recording):
-            _replace(path, text.write(recording, header).encode())
+        elif not _holds(path, stored):
+            _replace(path, text.write(stored, header).encode())
     except OSError as error:
         raise StepError(
             f"{path} can't be written ({error.strerror}). "
@@ -77,10 +87,10 @@ def _store(path: Path, recording: Recording, header: str) -> None:
         ) from None
 
 
-def _holds(path: Path, recording: Recording) -> bool:
+def _holds(path: Path, stored: Stored) -> bool:
     """By meaning, so that a person's comments and a checkout's line ends stay as they are."""
     try:
-        return load(path) == recording
+        return get(path, type(stored)) == stored
     except StepError:
         return False
 

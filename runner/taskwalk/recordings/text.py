@@ -9,16 +9,17 @@ import yaml
 from pydantic import ValidationError
 
 from taskwalk.errors import did_you_mean
-from taskwalk.recordings.model import FORMAT, Entry, Part, Recording
+from taskwalk.recordings.model import FORMAT, Answer, Entry, Part, Stored
 
 _Place = tuple[str | int, ...]
 
 _DEEPEST = 12
 _MERGE_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?: |$)", re.MULTILINE)
-_KEYS = (*Recording.model_fields, *Entry.model_fields, *Part.model_fields)
+_KEYS = (*Entry.model_fields, *Part.model_fields, *Answer.model_fields)
 _MUST_BE = {
     "string_type": "text",
     "tuple_type": "a list",
+    "dict_type": "a set of keys and values",
     "model_type": "a set of keys and values",
     "int_parsing": "a whole number",
     "int_type": "a whole number",
@@ -52,15 +53,15 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def write(recording: Recording, header: str) -> str:
-    content = {"format": recording.format, **recording.model_dump(exclude_defaults=True)}
+def write(stored: Stored, header: str) -> str:
+    content = {"format": stored.format, **stored.model_dump(exclude_defaults=True)}
     text = yaml.dump(
         content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
     )
     return f"# {header}\n{text}"
 
 
-def read(text: str) -> Recording:
+def read(text: str, kind: type[Stored]) -> Stored:
     text = text.replace("\r\n", "\n")
     if marker := _MERGE_MARKER.search(text):
         raise Damage(_line_at(text, marker.start()), "a merge conflict was left unresolved.")
@@ -70,12 +71,12 @@ def read(text: str) -> Recording:
     if isinstance(version, str) and re.fullmatch("[0-9]{1,9}", version) and int(version) > FORMAT:
         raise NewerFormat(version)
     try:
-        recording = Recording.model_validate(content)
+        stored = kind.model_validate(content)
     except ValidationError as error:
-        raise _explained(error, lines) from None
-    if recording.format != FORMAT:
+        raise _explained(error, lines, kind.noun, (*kind.model_fields, *_KEYS)) from None
+    if stored.format != FORMAT:
         raise Damage(lines["format",], f'"format" must be {FORMAT}.')
-    return recording
+    return stored
 
 
 def _parse(text: str, lines: dict[_Place, int]) -> object:
@@ -125,19 +126,21 @@ def _value(event: Any, events: Iterator[Any], place: _Place, lines: dict[_Place,
     return pairs
 
 
-def _explained(error: ValidationError, lines: dict[_Place, int]) -> Damage:
+def _explained(
+    error: ValidationError, lines: dict[_Place, int], noun: str, keys: tuple[str, ...]
+) -> Damage:
     # A misspelt key is also a missing one, and the misspelling is what to put right.
     first = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
     place = first["loc"]
     line = lines.get(place) or lines.get(place[:-1], 1)
     key = next((part for part in reversed(place) if isinstance(part, str)), "")
     if first["type"] == "extra_forbidden":
-        hint = did_you_mean(key, set(_KEYS) - {key})
+        hint = did_you_mean(key, set(keys) - {key})
         return Damage(line, f'"{key}" is not a key that belongs here.{hint}')
     if first["type"] == "missing":
         return Damage(line, f'"{key}" is missing.')
     if not place:
-        return Damage(line, "this is not a recording.")
+        return Damage(line, f"this is not {noun}.")
     subject = f'"{key}"' if place[-1] == key else f'each item of "{key}"'
     return Damage(line, f"{subject} must be {_MUST_BE.get(first['type'], 'something else')}.")
 

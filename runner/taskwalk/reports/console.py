@@ -1,8 +1,10 @@
 """Tells of a run as it goes: live progress on a terminal, plain lines in a log."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from getpass import getpass
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +18,7 @@ from rich.progress import (
     TextColumn,
     TimeElapsedColumn,
 )
-from rich.prompt import Confirm
+from rich.prompt import Confirm, Prompt
 from rich.table import Column
 from rich.text import Text
 
@@ -54,6 +56,28 @@ _OUTCOME_WIDTH = 9
 _PLAINER = str.maketrans("“”‘’–—•", "\"\"''--*")
 
 
+@dataclass(frozen=True)
+class Terminal:
+    """Asks the person at the terminal: for a yes or a no when called, or else for words."""
+
+    _console: Console
+    _paused: Callable[[], AbstractContextManager[None]]
+
+    def __call__(self, question: str) -> bool:
+        with self._paused(), suppress(EOFError):
+            return Confirm.ask(Text(one_line(question)), console=self._console, default=False)
+        return False
+
+    def answer(self, question: str, *, hidden: bool) -> str:
+        with self._paused(), suppress(EOFError):
+            self._console.print(Text(one_line(question), "bold"))
+            if hidden:
+                # Unlike rich, it turns the echo off before it prompts.
+                return getpass("Your answer, not shown or saved: ")
+            return Prompt.ask("Your answer", console=self._console)
+        return ""
+
+
 class ConsoleReport:
     """A listener. Use it in a `with`, so that the live display always gives the terminal back."""
 
@@ -68,6 +92,7 @@ class ConsoleReport:
         self._progress: Progress | None = None
         self._bar = TaskID(0)
         self._has_started = False
+        self.confirm = Terminal(self._console, self._paused)
 
     def __enter__(self) -> Self:
         return self
@@ -91,14 +116,13 @@ class ConsoleReport:
                 case RunFinished():
                     self._stop()
 
-    def confirm(self, question: str) -> bool:
-        """Asks the person at the terminal, with the live display out of the way."""
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        """With the live display out of the way."""
         if self._progress:
             self._progress.stop()
         try:
-            return Confirm.ask(Text(one_line(question)), console=self._console, default=False)
-        except EOFError:
-            return False
+            yield
         finally:
             if self._progress:
                 self._progress.start()
@@ -186,6 +210,8 @@ class ConsoleReport:
             details.append(wording.duration(item.seconds))
         if item.attempt > 1 and item.kind == "task":
             details.append(f"attempt {item.attempt}")
+        if item.platform != "browser":
+            details.append(wording.platform(item))
         if item.worker:
             details.append(one_line(item.worker))
         details += model_work.in_brief(item)

@@ -5,25 +5,27 @@ from collections.abc import Iterable, Iterator
 from taskwalk.reports import changes, model_work, outline, wording
 from taskwalk.reports.escaping import markdown, markdown_line, markdown_link
 from taskwalk.results.history import Past
-from taskwalk.results.model import ItemResult, RunInfo, StepResult
+from taskwalk.results.model import Evaluation, ItemResult, RunInfo, StepResult
 
 
-def item_report(item: ItemResult, run: RunInfo, past: Past, ticket: str) -> str:
-    return document(_item(item, run, past, ticket))
+def item_report(
+    item: ItemResult, run: RunInfo, past: Past, ticket: str, *, is_mixed: bool = False
+) -> str:
+    return document(_item(item, run, past, ticket, is_mixed))
 
 
 def kind(item: ItemResult) -> str:
     return "" if item.kind == "task" else f" ({item.kind})"
 
 
-def _item(item: ItemResult, run: RunInfo, past: Past, ticket: str) -> Iterator[str]:
+def _item(item: ItemResult, run: RunInfo, past: Past, ticket: str, is_mixed: bool) -> Iterator[str]:
     yield f"# {markdown_line(outline.title(item))}{kind(item)}"
     yield f"**Status:** {item.outcome.upper()}"
     yield markdown(wording.explanation(item))
     yield markdown(f"Known issue: {item.known_issue}" if item.known_issue else "")
     yield markdown(" ".join(changes.told(item, past)))
     yield "## Overview"
-    yield facts(outline.overview(item, run))
+    yield facts(outline.overview(item, run, is_mixed))
     if item.preconditions:
         yield "### Preconditions"
         yield "\n".join(map(_precondition, item.preconditions))
@@ -35,6 +37,7 @@ def _item(item: ItemResult, run: RunInfo, past: Past, ticket: str) -> Iterator[s
     yield "## Result"
     took = f" It took {wording.duration(item.seconds)}." if item.seconds else ""
     yield f"{wording.LABELS[wording.standing(item)]}. {wording.step_count(item)}{took}"
+    yield "\n".join(_labelled(*row) for row in _opinions(item.evaluation, "Every step"))
     yield " ".join(model_work.of_item(item))
     if item.screenshot:
         yield f"![The screen at the end]({outline.link_from(item, item.screenshot)})"
@@ -100,7 +103,9 @@ def _step(item: ItemResult, step: StepResult) -> Iterator[str]:
     rows = [
         ("Expected", step.expected),
         ("Seen", step.observed),
-        ("Why", step.reason),
+        ("Why", outline.why(step)),
+        *model_work.sources(step),
+        *_opinions(step.evaluation, "The step"),
         *(("Note", note) for note in step.notes),
         *outline.unseen_troubles(step),
         (model_work.ACCOUNT, step.account),
@@ -112,6 +117,11 @@ def _step(item: ItemResult, step: StepResult) -> Iterator[str]:
         yield markdown_link("The app's log", outline.link_from(item, step.log))
     if step.screenshot:
         yield f"![The screen at step {step.number}]({outline.link_from(item, step.screenshot)})"
+
+
+def _opinions(evaluation: Evaluation | None, subject: str) -> list[tuple[str, str]]:
+    both = model_work.opinions(evaluation, subject) if evaluation else ()
+    return [(whose, f"{word}. {why}") for whose, _, word, why in both]
 
 
 def _labelled(label: str, text: str) -> str:

@@ -6,7 +6,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import model_work, outline, wording
 from taskwalk.results.history import Seen
 from taskwalk.results.model import StepResult
 
@@ -36,7 +36,8 @@ def step_facts(step: StepResult) -> Markup:
     told = [
         ("Expected", step.expected, ""),
         ("Seen", step.observed, f"seen {step.outcome}"),
-        ("Why", step.reason, ""),
+        ("Why", outline.why(step), ""),
+        *((label, text, "") for label, text in model_work.sources(step)),
         *(("Note", note, "") for note in step.notes),
         *((label, lines, "") for label, lines in outline.unseen_troubles(step)),
     ]

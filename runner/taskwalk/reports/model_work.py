@@ -1,6 +1,6 @@
 """The words for what a model did in a run, and for what that cost."""
 
-from taskwalk.results.model import How, ItemResult, RunResult, StepResult, Usage
+from taskwalk.results.model import Evaluation, How, ItemResult, RunResult, StepResult, Usage
 
 ACCOUNT = "In the model's words"
 CHOSEN = "wording chosen by the model"
@@ -19,6 +19,7 @@ _HOW: dict[How, tuple[str, str]] = {
     "judged": ("Judged from a picture by a model", "Judged from a picture by a model"),
     "healed": ("Healed by a model, as the app has changed", "A model tried to heal it"),
 }
+_FINDINGS = {"passed": "Agrees", "failed": "Disagrees", "error": "Can't confirm it"}
 
 
 def how(step: StepResult) -> str:
@@ -27,7 +28,49 @@ def how(step: StepResult) -> str:
         return ""
     if step.how == "judged" and step.outcome == "error":
         return _HOW["model"][1]
+    if step.how == "replay" and step.reused:
+        shown = all(one.demonstration for one in step.reused)
+        return "Reused from a demonstration" if shown else "Reused from another task"
     return _HOW[step.how][step.outcome != "passed"]
+
+
+def sources(step: StepResult) -> list[tuple[str, str]]:
+    """The lessons and the answers that it drew on, by their labels."""
+    lessons = [("Learned from", f"{one.task} ({one.file})") for one in step.reused]
+    asked = (f"{one.text}\nAnswer: {one.answer or 'none'}" for one in step.questions)
+    return lessons + [("Question", text) for text in asked]
+
+
+def opinions(evaluation: Evaluation, subject: str) -> list[tuple[str, str, str, str]]:
+    """Both: whose it is, its outcome, that in a word, and why. `subject` is what had passed."""
+    finding = _FINDINGS[evaluation.outcome] if evaluation.is_given else "No opinion"
+    count = evaluation.screenshots
+    seen = f"{count} screenshot{'s' * (count != 1)}" if count else "the screen's text"
+    basis = f" ({evaluation.model}, from {seen})" if evaluation.is_given else ""
+    return [
+        ("The runner", "passed", "Passed", f"{subject} was carried out, and no check was false."),
+        ("The evaluator", evaluation.outcome, finding, evaluation.reason + basis),
+    ]
+
+
+def _evaluated(*items: ItemResult) -> str:
+    found = ([item.evaluation, *(step.evaluation for step in item.steps)] for item in items)
+    given = [
+        outcomes for each in found if (outcomes := {e.outcome for e in each if e and e.is_given})
+    ]
+    if not given:
+        return ""
+    number = sum(outcomes != {"passed"} for outcomes in given)
+    objections = f"{number:,}" if number else "none"
+    tasks = f"{len(given):,} task{'s' * (len(given) > 1)}"
+    return f"The evaluator looked at {tasks} and objected to {objections}"
+
+
+def _reused(*items: ItemResult) -> str:
+    steps = (step for item in items for step in item.preconditions + item.steps)
+    return _steps_were(
+        sum(bool(s.reused) and s.how == "replay" for s in steps), "reused from other tasks"
+    )
 
 
 def _ran(step: StepResult) -> bool:
@@ -69,7 +112,10 @@ def judged_clause(*items: ItemResult) -> str:
 
 def of_run(result: RunResult) -> list[str]:
     """What the verdict leaves out."""
-    return _sentences(judged_clause(*result.items), _spent(result.usage))
+    items = result.items
+    return _sentences(
+        _reused(*items), judged_clause(*items), _evaluated(*items), _spent(result.usage)
+    )
 
 
 def of_item(item: ItemResult) -> list[str]:

@@ -100,12 +100,14 @@ def title(item: ItemResult) -> str:
     return item.title if lines(item.title) else item.id
 
 
-def overview(item: ItemResult, run: RunInfo) -> list[tuple[str, str]]:
+def overview(item: ItemResult, run: RunInfo, is_mixed: bool) -> list[tuple[str, str]]:
+    """`is_mixed` says that the run has several platforms."""
     file, case = file_and_case(item)
     facts = [
         ("Objective", item.objective),
         ("File", file),
         ("Case", case),
+        ("Platform", wording.platform(item) if is_mixed or item.platform != "browser" else ""),
         ("Tags", ", ".join(item.tags)),
         *item.metadata.items(),
         ("Run by", item.worker),
@@ -136,6 +138,11 @@ def spelled_out(step: StepResult) -> tuple[str, ...]:
     return step.did if _words(told) - _words(" ".join(written)) - {"the"} else ()
 
 
+def why(step: StepResult) -> str:
+    """Where the evaluator has objected, its opinion is shown in the reason's place."""
+    return "" if step.evaluation and step.evaluation.outcome != "passed" else step.reason
+
+
 def precondition_remarks(step: StepResult) -> list[str]:
     how = model_work.how(step)
     remarks = [
@@ -143,6 +150,7 @@ def precondition_remarks(step: StepResult) -> list[str]:
         *(f"{one} ({model_work.CHOSEN})" if one in step.chosen else one for one in step.did if how),
         step.observed and f"Seen: {step.observed}",
         step.reason,
+        *(f"{label}: {text}" for label, text in model_work.sources(step)),
         *step.notes,
         step.account and f"{model_work.ACCOUNT}: {step.account}",
     ]

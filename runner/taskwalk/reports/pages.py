@@ -35,9 +35,13 @@ def index(result: RunResult, history: History) -> str:
     )
 
 
-def item_page(item: ItemResult, run: RunInfo, past: Past, ticket: str) -> str:
+def item_page(
+    item: ItemResult, run: RunInfo, past: Past, ticket: str, *, is_mixed: bool = False
+) -> str:
     link = partial(outline.link_from, item)
-    return _render("item.html", item=item, run=run, past=past, ticket=ticket, link=link)
+    return _render(
+        "item.html", item=item, run=run, past=past, ticket=ticket, link=link, is_mixed=is_mixed
+    )
 
 
 def asset(name: str) -> str:

@@ -39,6 +39,8 @@ class _Summary:
         took = (
             f"Test run of {wording.moment(run.started)}. It took {wording.duration(run.seconds)}."
         )
+        if platforms := wording.platforms(result):
+            took += f" Platform{'s' * (len(platforms) > 1)}: {wording.listed(platforms)}."
         yield markdown(" ".join((took, said.rule, *model_work.of_run(result))))
         if said.held_by:
             yield "Held back by:"
@@ -67,9 +69,11 @@ class _Summary:
     def all_results(self) -> Iterator[str]:
         if self.result.items:
             yield "## All results"
+        is_mixed = len(wording.platforms(self.result)) > 1
         for folder, items in outline.by_folder(self.result).items():
             yield f"### {markdown_line(folder or outline.TOP_FOLDER)}"
-            yield table(("Result", "Task", "File", "Time"), map(self._row, items))
+            rows = ((*self._row(item), *[wording.platform(item)] * is_mixed) for item in items)
+            yield table(("Result", "Task", "File", "Time", *["Platform"] * is_mixed), rows)
 
     def _changes(self) -> Iterator[str]:
         groups = changes.groups(self.result, self.history)

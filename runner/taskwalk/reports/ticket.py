@@ -12,7 +12,7 @@ _MOST_CASES = 20
 
 class Tickets:
     def __init__(self, result: RunResult) -> None:
-        self._run = result.run
+        self._run, self._names_platform = result.run, bool(wording.platforms(result))
         self._items = {item.id: (place, item) for place, item in enumerate(result.items)}
         self._setups: dict[str, list[ItemResult]] = defaultdict(list)
         for item in result.items:
@@ -20,15 +20,18 @@ class Tickets:
                 self._setups[outline.folder_of(item)].append(item)
 
     def of(self, item: ItemResult) -> str:
-        """Nothing unless one of its steps went wrong."""
+        """Nothing unless one of its steps went wrong, or the evaluator found fault with it."""
         step = outline.first_trouble(item)
+        if item.evaluation and item.evaluation.outcome == "failed" and item.steps:
+            last = {"expected": item.objective, "observed": item.evaluation.reason}
+            step = item.steps[-1].model_copy(update=last)
         if step is None or item.outcome not in ("failed", "error"):
             return ""
         blocks = [
             [outline.title(item), item.reason],
             *self._lead_up(item),
             _facts(*(("Precondition", one.expected) for one in item.preconditions)),
-            ["Steps to reproduce:", *_numbered(item.steps[: item.steps.index(step) + 1])],
+            ["Steps to reproduce:", *_numbered([s for s in item.steps if s.number <= step.number])],
             _facts(
                 ("Expected", step.expected),
                 ("Seen", step.observed),
@@ -37,6 +40,7 @@ class Tickets:
             ),
             _facts(
                 ("Test", item.id),
+                ("Platform", wording.platform(item) if self._names_platform else ""),
                 ("Known issue", item.known_issue),
                 ("Run", wording.moment(self._run.started)),
                 ("Screenshot", picture := outline.evidence(item) or ""),

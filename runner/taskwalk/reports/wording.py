@@ -43,6 +43,8 @@ OPEN_TRACE = 'Open it with "playwright show-trace".'
 NO_STEPS = "There are no steps to show."
 NO_ISSUES = "None found."
 
+_PLATFORMS = {"ios": "iOS"}
+
 _PRECONDITIONS: dict[Outcome, str] = {
     "passed": "Met",
     "failed": "Not met",
@@ -167,6 +169,16 @@ def chosen(choice: Choice) -> str:
     return ", ".join((*paths, *flags))
 
 
+def platform(item: ItemResult) -> str:
+    return _PLATFORMS.get(item.platform, item.platform.capitalize())
+
+
+def platforms(result: RunResult) -> list[str]:
+    """Nothing where all ran in a browser, which goes without saying."""
+    found = list(dict.fromkeys(map(platform, result.items)))
+    return [] if found == ["Browser"] else found
+
+
 def step_label(step: StepResult) -> str:
     if step.outcome == "passed" and not (step.expected or step.observed):
         return "Done"
@@ -222,6 +234,9 @@ def conclusion(item: ItemResult) -> str:
     if item.kind != "task" and item.outcome == "passed":
         return f"This {item.kind} did its work."
     text = _CONCLUSIONS.get(standing(item), _CONCLUSIONS["passed"]).format(kind=item.kind)
+    opinions = (item.evaluation, *(step.evaluation for step in item.steps))
+    if any(one and one.outcome == "failed" for one in opinions):
+        text += " The runner's own checks held, so this rests on a model's opinion: look at it."
     if item.flaky:
         text += " An earlier attempt did not pass, though, so the app or the task is unsteady."
     if item.outcome == "passed" and model_work.healed(item):

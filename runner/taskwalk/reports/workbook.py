@@ -39,7 +39,8 @@ def workbook(result: RunResult, history: History) -> bytes:
         # The team's own columns, such as a priority or a requirement, go back to them.
         own = list(dict.fromkeys(key for item in result.items for key in item.metadata))
         own = own[:_MOST_METADATA]
-        cases = [*_CASES.items(), *((name, 18) for name in own)]
+        platform = [("Platform", 12)] if wording.platforms(result) else []
+        cases = [*_CASES.items(), *platform, *((name, 18) for name in own)]
         _fill(
             book, "Summary", [("Run", 24), (result.run.id, 100)], _summary(result, history), styles
         )
@@ -100,6 +101,7 @@ def _summary(result: RunResult, history: History) -> Iterator[Row]:
 
 
 def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]:
+    names_platform = bool(wording.platforms(result))
     for item in result.items:
         yield (
             item.id,
@@ -117,6 +119,7 @@ def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]
             outline.page(item),
             outline.evidence(item) or "",
             item.video or "",
+            *[wording.platform(item)] * names_platform,
             *(item.metadata.get(name, "") for name in own),
         )
 

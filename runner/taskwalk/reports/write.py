@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from taskwalk.errors import TaskwalkError
-from taskwalk.reports import markdown, outline, pages
+from taskwalk.reports import markdown, outline, pages, wording
 from taskwalk.reports.junit import junit
 from taskwalk.reports.summary import summary
 from taskwalk.reports.ticket import Tickets
@@ -47,7 +47,8 @@ def _reports(result: RunResult, folder: Path) -> Iterator[tuple[str, str | bytes
     yield outline.SUMMARY, summary(result, history)
     yield outline.JUNIT, junit(result, folder)
     yield outline.WORKBOOK, workbook(result, history)
+    is_mixed = len(wording.platforms(result)) > 1
     for item in result.items:
         past, ticket = history.of(item.id), tickets.of(item)
-        yield item.report, markdown.item_report(item, result.run, past, ticket)
-        yield outline.page(item), pages.item_page(item, result.run, past, ticket)
+        yield item.report, markdown.item_report(item, result.run, past, ticket, is_mixed=is_mixed)
+        yield outline.page(item), pages.item_page(item, result.run, past, ticket, is_mixed=is_mixed)

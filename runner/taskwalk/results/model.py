@@ -37,6 +37,36 @@ class Usage(Record):
         )
 
 
+class Reuse(Record):
+    """A lesson that a step drew on."""
+
+    task: str
+    """The id of the task that taught it."""
+    demonstration: bool = False
+    file: str
+    """From the project."""
+
+
+class Question(Record):
+    text: str
+    answer: str = ""
+    """Empty where nobody gave one."""
+
+
+class Evaluation(Record):
+    """The evaluator's opinion. It is asked only about what the runner has passed."""
+
+    runner: Literal["passed"] = "passed"
+    outcome: Literal["passed", "failed", "error"]
+    reason: str
+    is_given: bool = True
+    """False where it could not be asked, or gave no usable answer."""
+    model: str = ""
+    screenshots: int = 0
+    usage: Usage = Usage()
+    """Also counted in that of its step or task."""
+
+
 class StepResult(Record):
     number: int
     action: str = ""
@@ -62,6 +92,9 @@ class StepResult(Record):
     """The model's own few words on what it did or saw. They decide nothing."""
     chosen: tuple[str, ...] = ()
     """Those of `did` whose wording the model chose, because the tester gave none."""
+    reused: tuple[Reuse, ...] = ()
+    questions: tuple[Question, ...] = ()
+    evaluation: Evaluation | None = None
     usage: Usage = Usage()
     place: str = ""
     """Where the task's file has the step, such as `line 4`."""
@@ -98,6 +131,8 @@ class ItemResult(Record):
     preconditions: tuple[StepResult, ...] = ()
     """Each has its sentence as `expected`. One that was only assumed is `skipped`."""
     steps: tuple[StepResult, ...] = ()
+    evaluation: Evaluation | None = None
+    """Of the whole task."""
     findings: tuple[Finding, ...] = ()
     deliverables: tuple[str, ...] = ()
     """What the task's file asks to be handed in. Nothing checks these."""

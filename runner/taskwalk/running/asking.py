@@ -50,7 +50,10 @@ def act(
 ) -> acting.Acted:
     """`recorded` is what a recording would have done from here."""
     to_come = [sentence(one) for one in recorded if isinstance(one, a.Remember)]
-    job = replace(climb.job(line, ran), remembers=to_come)
+    # Another task's way round a control that has gone would be a detour.
+    examples = () if recorded else climb.memory.examples(line)
+    answers = climb.body.questions.known()
+    job = replace(climb.job(line, ran), remembers=to_come, examples=examples, answers=answers)
     once = [
         sentence(one) for one in ran if one not in recorded and isinstance(one, a.Click | a.Press)
     ]
@@ -103,6 +106,8 @@ def state(
     climb.verified |= line.checks and not climb.is_precondition
     stated, opinion = state_checks(climb.agent, job)
     _heed(climb, opinion)
+    if draft := climb.drafts.get(place):
+        draft.portable_checks, draft.turns_true = opinion.portable_checks, stated.turned_true
     look(climb, line, [one for one in stated.checks if isinstance(one, a.Judge)])
     climb.chosen += stated.chosen
     part = climb.page.kept[place]
@@ -148,4 +153,6 @@ def review_the_rest(climb: Climb) -> None:
 def _heed(climb: Climb, opinion: Opinion) -> None:
     for place in () if opinion.same_actions else climb.unreviewed:
         climb.page.kept[place] = as_decision(climb.page.kept[place])
+    for draft in filter(None, map(climb.drafts.get, climb.unreviewed)):
+        draft.portable_actions = opinion.portable_actions
     climb.unreviewed.clear()

@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from PIL import Image
 
-from taskwalk.agent.body import Earlier, Refused, TaskFacts
+from taskwalk.agent.body import Earlier, Refused, TaskFacts, Wish
 from taskwalk.agent.toolbox import Toolbox
 from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
@@ -18,6 +18,7 @@ from taskwalk.results.model import Finding
 from taskwalk.running.capture import capture
 from taskwalk.running.failures import StepFailed, Undecided, Unusable
 from taskwalk.running.model_guards import Confirm, model_sites, refuse_unasked, site_of
+from taskwalk.running.questions import Questions
 from taskwalk.running.script import Performer
 from taskwalk.running.values import Values, texts_of
 from taskwalk.secrets import REFERENCE
@@ -60,6 +61,7 @@ def facts_of(
 class GuardedBody:
     performer: Performer
     confirm: Confirm | None
+    questions: Questions
     earlier: list[Earlier] = field(default_factory=list)
     later: Sequence[Step] = ()
     start: Snapshot | None = None
@@ -131,7 +133,8 @@ class GuardedBody:
         if ref and nodes and nodes[0].ref != ref:
             raise Refused("That control has gone or changed since you saw it. Look again.")
         # A link that says "Buy bread" because the task typed that is data, and buys nothing.
-        if not (nodes and nodes[0].role != "button" and nodes[0].caption in self.performer.typed):
+        is_data = nodes and nodes[0].role != "button" and nodes[0].caption in self.performer.typed
+        if self.performer.actor.task.settings.confirm_sensitive and not is_data:
             refuse_unasked(action, nodes, snapshot, self.plain(self.asked), self.confirm)
         is_secret = isinstance(action, a.Type) and self.performer.actor.secrets.shows(action.text)
         if is_secret and not allows(site := site_of(nodes, snapshot)):
@@ -163,6 +166,9 @@ class GuardedBody:
     def prove(self, checks: Sequence[Check]) -> list[Verdict]:
         return self.performer.check(checks)
 
+    def ask(self, wish: Wish) -> str:
+        return self.questions.ask(wish)
+
     def general(self, text: str) -> str:
         base = self.performer.actor.base
         # The app may live at another address on the next run.
@@ -181,7 +187,7 @@ class GuardedBody:
 
     def knows(self, words: str) -> bool:
         actor = self.performer.actor
-        typed = self.performer.typed
+        typed = (*self.performer.typed, *self.questions.told)
         texts = map(self.plain, (*texts_of(actor.task), self.asked, *typed))
         ways = [
             words,

@@ -11,9 +11,10 @@ from typing import TypeVar
 from taskwalk.errors import StepError, TaskwalkError, capitalised
 from taskwalk.results.attempts import folder_of
 from taskwalk.results.events import ENDED_FIRST, Said, StepFinished, StepStarted
-from taskwalk.results.model import ItemResult, Outcome, StepResult, Usage
+from taskwalk.results.model import Evaluation, ItemResult, Outcome, StepResult, Usage
 from taskwalk.running.act import Actor
 from taskwalk.running.capture import Shot, shoot
+from taskwalk.running.evaluating import objection
 from taskwalk.running.film import Film
 from taskwalk.running.jobs import Job, Start
 from taskwalk.running.means import Means
@@ -39,6 +40,7 @@ class ItemRun:
         self._preconditions, self._steps = list(job.planned.preconditions), list(job.planned.steps)
         self._ending: tuple[Outcome, str] | None = None
         self._stepper: Stepper | None = None
+        self._evaluation: Evaluation | None = None
         self._film: Film | None = None
         self._files: list[Path] = []
         self._started_apart = False
@@ -75,7 +77,8 @@ class ItemRun:
                 "files": tuple(
                     one.relative_to(self._means.folder).as_posix() for one in self._files
                 ),
-                "usage": stepper.agent.usage if stepper else Usage(),
+                "evaluation": self._evaluation,
+                "usage": stepper.agent.usage + stepper.evaluator.usage if stepper else Usage(),
                 "screenshot": self._placed(picture),
                 "trace": self._placed(trace),
                 **filmed,
@@ -90,6 +93,7 @@ class ItemRun:
                 if self._stepper:
                     self._run_preconditions(self._stepper)
                     self._run_steps(self._stepper)
+                    self._evaluate(self._stepper)
         except OutOfTime:
             if self._job.seconds < self._task.settings.task_timeout:
                 raise  # It is the run that has to end.
@@ -113,6 +117,7 @@ class ItemRun:
             "outcome": "error",
             "reason": reason,
             "did": tuple(stepper.performer.trace.did),
+            "questions": tuple(stepper.body.questions.asked),
             "usage": stepper.agent.step_usage,
             "screenshot": self._placed(f"{stepper.folder.name}/{name}") if shot else None,
         }
@@ -186,6 +191,13 @@ class ItemRun:
             if self._film:
                 self._guarded(self._film.take)
 
+    def _evaluate(self, stepper: Stepper) -> None:
+        if stepper.evaluator.scope != "task" or self._ending or stepper.unconfirmed:
+            return
+        self._evaluation = opinion = self._guarded(stepper.evaluate_task)
+        if opinion and opinion.outcome != "passed":
+            self._end(opinion.outcome, objection(opinion, "Every step"))
+
     def _finish_step(self, result: StepResult) -> None:
         result = result.model_copy(update={"reason": capitalised(result.reason)})
         self._steps[result.number - 1] = result
@@ -199,11 +211,21 @@ class ItemRun:
             self._finish_step(self._steps[number - 1].model_copy(update=failed))
             after = " Another control was tried in its place, but no later check bore that out."
             self._ending = "failed", _about(self._steps[number - 1]) + after
-        if self._ending is None:
-            try:
+        opinions = (self._evaluation, *(step.evaluation for step in self._steps))
+        try:
+            if self._ending is None:
                 stepper.notebook.save()
-            except StepError as error:
-                self._means.emit(Said(id=self._task.id, text=str(error)))
+                self._teach(stepper)
+            elif any(one and one.outcome == "failed" for one in opinions):
+                stepper.memory.unteach()
+        except StepError as error:
+            self._means.emit(Said(id=self._task.id, text=str(error)))
+
+    def _teach(self, stepper: Stepper) -> None:
+        is_literal = all((one.outcome, one.how) == ("passed", "literal") for one in self._steps)
+        # It may ask at the terminal, where Ctrl-C must work. The task has passed all the same.
+        with suppress(Interrupted), self._means.stop.interruptible(is_teardown=False):
+            stepper.memory.teach(stepper.body.confirm, is_literal=is_literal)
 
     def _goes_on(self) -> bool:
         return self._ending is None or self._task.kind == "teardown"

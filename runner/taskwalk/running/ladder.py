@@ -1,6 +1,7 @@
 """Takes each sentence of a step to the cheapest rung that understands it.
 
-A phrase has been spelled out by now. Then come a recording, the grammar, and the model.
+A phrase has been spelled out by now. Then come a recording, the grammar, experience, and the
+model.
 """
 
 from taskwalk.agent.body import GaveUp
@@ -9,6 +10,7 @@ from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line, Optional, Script, checks_something
 from taskwalk.running import asking
 from taskwalk.running.act import BeforeDelivery
+from taskwalk.running.borrowing import borrow, work_out
 from taskwalk.running.failures import StepFailed, Undecided, Unusable
 from taskwalk.running.healing import heal
 from taskwalk.running.replaying import replay
@@ -19,7 +21,7 @@ from taskwalk.ui.checks import Check
 
 
 def climb_script(climb: Climb, script: Script, before_last: BeforeDelivery | None = None) -> None:
-    """`before_last` is called just before the last action, where that is literal."""
+    """`before_last` is called just before the last action, where that is literal or recorded."""
     problems: list[TaskwalkError] = []
     for place, one in enumerate(script):
         is_last = place == len(script) - 1
@@ -65,7 +67,7 @@ def _line(climb: Climb, line: Line, is_checked_later: bool, hook: BeforeDelivery
     meaning = line.meaning or ()
     # A sentence that has a recording was not literal on this screen last time.
     if part := climb.page.take(line):
-        replay(climb, line, part)
+        replay(climb, line, part, hook)
     elif meaning and isinstance(meaning[0], a.Judge):
         climb.verified = True
         asking.look(climb, line, [meaning[0]])
@@ -78,7 +80,7 @@ def _line(climb: Climb, line: Line, is_checked_later: bool, hook: BeforeDelivery
     elif meaning and climb.agent.settings.engine != "model":
         _literal(climb, line, is_checked_later, hook)
     else:
-        asking.ask(climb, line, is_checked_later=is_checked_later)
+        work_out(climb, line, is_checked_later=is_checked_later)
 
 
 def _literal(climb: Climb, line: Line, is_checked_later: bool, hook: BeforeDelivery | None) -> None:
@@ -97,9 +99,15 @@ def _literal(climb: Climb, line: Line, is_checked_later: bool, hook: BeforeDeliv
                 done = len(trace.done) - start
                 do[done], healed = heal(climb, line, do[done:], gone), True
     except Undecided as undecided:
-        if not undecided.verdict.unnamed or climb.is_optional or climb.why_no_model:
+        if not undecided.verdict.unnamed or climb.is_optional:
             raise
-        asking.ask(climb, line, trace.done[start:], is_checked_later=is_checked_later)
+        ran = trace.done[start:]
+        if not (ran or climb.why_no_model):
+            work_out(climb, line, is_checked_later=is_checked_later)
+        elif not climb.why_no_model:
+            asking.ask(climb, line, ran, is_checked_later=is_checked_later)
+        elif ran or not borrow(climb, line, is_checked_later=is_checked_later):
+            raise
     except StepFailed:
         ensure = do[len(trace.done) - start]
         if not (isinstance(ensure, a.Ensure) and climb.may_remedy) or climb.why_no_model:

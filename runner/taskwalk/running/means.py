@@ -8,15 +8,19 @@ from taskwalk.agent.models import Models
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import Agent
 from taskwalk.agent.toolbox import Desk, ProjectTools, Toolbox
+from taskwalk.recordings.experience import Shelf
 from taskwalk.results.events import Event, Listener, Said
 from taskwalk.results.model import Finding
 from taskwalk.running.act import Actor
 from taskwalk.running.body import GuardedBody
 from taskwalk.running.capture import capture
 from taskwalk.running.darkroom import Darkroom
+from taskwalk.running.evaluating import Evaluator
+from taskwalk.running.memory import Memory
 from taskwalk.running.model_guards import Confirm
 from taskwalk.running.notebook import Notebook
 from taskwalk.running.project import Project
+from taskwalk.running.questions import Person, Questions
 from taskwalk.running.rungs import forbids_model
 from taskwalk.running.script import Performer
 from taskwalk.running.sites import Sites
@@ -103,14 +107,24 @@ class Means:
             files,
         )
         performer = Performer(actor, Toolbox(self.tools, desk), values, findings)
-        confirm = self.confirm
-        body = GuardedBody(performer, confirm and (lambda text: confirm(actor.secrets.mask(text))))
+        confirm, cache_dir = self.confirm, actor.project / task.settings.cache_dir
+        person = confirm if isinstance(confirm, Person) else None
+        body = GuardedBody(
+            performer,
+            confirm and (lambda text: confirm(actor.secrets.mask(text))),
+            Questions(values, actor.watch, cache_dir, person, warn),
+        )
         can_record = not (forbids_model(task.settings) or self.models.why_not(task.settings))
+        agent = Agent(
+            self.models, self.prompts, task.settings, task.rules, body, folder=folder, warn=warn
+        )
         return Stepper(
             performer,
-            Agent(self.models, self.prompts, task.settings, task.rules, body),
+            agent,
             body,
             Notebook(task, actor.project, values.veil, can_record=can_record),
+            Memory(body, Shelf(cache_dir, warn)),
+            Evaluator(agent, body),
             folder,
             self.darkroom,
             warn,

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from taskwalk.language.understand import Line
 from taskwalk.plan.model import Step, Task
 from taskwalk.recordings import store
 from taskwalk.recordings.model import Entry, Key, Part, Recording
+from taskwalk.settings import Settings
 
 
 @dataclass
@@ -25,13 +26,15 @@ class Page:
     healed: dict[int, Part | None] = field(default_factory=dict)
     """By place in `kept`: the part that a healed one would replace."""
     veil: Callable[[str], str] = str
+    has_borrowed: bool = False
+    """One of `kept` came from another task."""
+
+    def find(self, line: Line) -> Part | None:
+        wanted = self.veil(line.text), line.is_claim
+        return next((one for one in self.recorded if (one.sentence, one.claim) == wanted), None)
 
     def take(self, line: Line) -> Part | None:
-        text = self.veil(line.text)
-        part = next(
-            (p for p in self.recorded if (p.sentence, p.claim) == (text, line.is_claim)), None
-        )
-        if part:
+        if part := self.find(line):
             self.recorded.remove(part)
         # A claim whose checks were edited away would pass on nothing.
         is_hollow = part and line.checks and not (part.checks or part.assumed)
@@ -71,8 +74,7 @@ class Notebook:
         self._old = {entry.key: entry for entry in (recording.steps if recording else ())}
         self._seen: Counter[tuple[str, str]] = Counter()
         self._pages: list[Page] = []
-        self._data = _digest({name: veil(value) for name, value in sorted(task.data.items())})
-        self._rules = _digest([" ".join(veil(text).split()) for text in task.rules])
+        self._data, self._rules = digests_of(task, veil)
 
     def page(self, step: Step) -> Page:
         texts = self._veil(step.action), self._veil(step.expected)
@@ -99,27 +101,51 @@ class Notebook:
         return page
 
     def save(self) -> None:
-        """Only for a task that passed. A run that asked no model has nothing new to say."""
-        if not (self._is_used and self._can_record):
+        """Only for a task that passed."""
+        if not writes(self._task.settings):
+            return
+        if not self._can_record:
+            self._save_borrowed()
             return
         platform = self._task.settings.platform
         entries: dict[Key, Entry] = {k: e for k, e in self._old.items() if e.platform != platform}
         healed = []
         for page in self._pages:
             standing = (page.healed.get(place, part) for place, part in enumerate(page.kept))
-            if parts := tuple(map(self._veiled, filter(None, standing))):
+            if parts := self._veiled(filter(None, standing)):
                 entries[page.entry.key] = page.entry.model_copy(update={"parts": parts})
             if page.healed:
-                healed.append(
-                    page.entry.model_copy(update={"parts": tuple(map(self._veiled, page.kept))})
-                )
+                healed.append(page.entry.model_copy(update={"parts": self._veiled(page.kept)}))
         store.save(self.path, Recording(task=self._task.id, steps=tuple(entries.values())))
         store.propose(self.path, healed, self._task.id)
 
-    def _veiled(self, part: Part) -> Part:
-        lists = {name: getattr(part, name) for name in ("do", "checks", "chosen")}
-        return part.model_copy(update={k: tuple(map(self._veil, v)) for k, v in lists.items()})
+    def _save_borrowed(self) -> None:
+        """A run with no model has nothing else to add, and leaves the rest as it is."""
+        entries = dict(self._old)
+        for page in (page for page in self._pages if page.has_borrowed):
+            entry = self._old[page.entry.key] if page.is_outdated else page.entry
+            entries[entry.key] = entry.model_copy(update={"parts": self._veiled(page.kept)})
+        if entries != self._old:
+            store.save(self.path, Recording(task=self._task.id, steps=tuple(entries.values())))
+
+    def _veiled(self, parts: Iterable[Part]) -> tuple[Part, ...]:
+        return tuple(veiled(part, self._veil) for part in parts)
 
 
-def _digest(value: object) -> str:
+def writes(settings: Settings) -> bool:
+    return settings.cache_strategy in ("auto", "record") and settings.engine == "auto"
+
+
+def veiled(part: Part, veil: Callable[[str], str]) -> Part:
+    lists = {name: getattr(part, name) for name in ("do", "checks", "chosen")}
+    return part.model_copy(update={k: tuple(map(veil, v)) for k, v in lists.items()})
+
+
+def digests_of(task: Task, veil: Callable[[str], str]) -> tuple[str, str]:
+    """Of its test data, and of its rules' prose."""
+    data = {name: veil(value) for name, value in sorted(task.data.items())}
+    return digest(data), digest([" ".join(veil(text).split()) for text in task.rules])
+
+
+def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12] if value else ""

@@ -10,6 +10,7 @@ from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line
 from taskwalk.recordings.model import Part
 from taskwalk.running import asking
+from taskwalk.running.act import BeforeDelivery
 from taskwalk.running.failures import StepFailed, Undecided, Unusable
 from taskwalk.running.healing import heal
 from taskwalk.running.rungs import Assumed, Climb
@@ -35,7 +36,7 @@ def instructions(sentences: Sequence[str]) -> list[a.Instruction]:
     return found
 
 
-def replay(climb: Climb, line: Line, part: Part) -> None:
+def replay(climb: Climb, line: Line, part: Part, hook: BeforeDelivery | None = None) -> None:
     climb.reach("replay")
     place = climb.page.keep(part)
     if climb.page.is_outdated:
@@ -48,14 +49,14 @@ def replay(climb: Climb, line: Line, part: Part) -> None:
         do = []
     elif climb.ensures(line) and checks and not do and not climb.why_no_model:
         do = [a.AskModel(line.text)]
+    climb.body.questions.restore((*part.do, *part.checks) if do else part.checks)
     if any(isinstance(one, a.AskModel) for one in do):
         climb.need_model(line, always=True)
         asking.act(climb, line, (), [one for one in do if isinstance(one, a.Remember)])
         climb.unreviewed.append(place)
     else:
-        _actions(
-            climb, line, place, [one for one in do if not isinstance(one, a.AskModel | a.Judge)]
-        )
+        literal = [one for one in do if not isinstance(one, a.AskModel | a.Judge)]
+        _actions(climb, line, place, literal, hook)
     climb.verified |= line.checks and not climb.is_precondition
     if any(isinstance(one, a.AskModel) for one in claims):
         climb.need_model(line, always=True)
@@ -66,12 +67,14 @@ def replay(climb: Climb, line: Line, part: Part) -> None:
         asking.look(climb, line, [one for one in claims if isinstance(one, a.Judge)])
 
 
-def _actions(climb: Climb, line: Line, place: int, do: list[Literal]) -> None:
+def _actions(
+    climb: Climb, line: Line, place: int, do: list[Literal], hook: BeforeDelivery | None
+) -> None:
     page, trace = climb.page, climb.performer.trace
     part, start = page.kept[place], len(trace.done)
     while rest := do[len(trace.done) - start :]:
         try:
-            climb.performer.perform(rest, may_remedy=climb.may_remedy)
+            climb.performer.perform(rest, may_remedy=climb.may_remedy, before_last=hook)
         except (StepFailed, Undecided) as problem:
             ran = trace.done[start:]
             rest = do[len(ran) :]
@@ -121,7 +124,7 @@ def _checks(climb: Climb, line: Line, place: int, checks: list[Check]) -> bool:
     # The tester's own come first, and each is judged: one that is false fails the step.
     for check in sorted(checks, key=lambda one: sentence(one) in part.chosen):
         try:
-            climb.performer.check([check])
+            climb.performer.perform([check])
             standing.append(check)
         except StepFailed as failed:
             missing = failed.verdict.missing

@@ -9,9 +9,11 @@ from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line
 from taskwalk.plan.model import Step
-from taskwalk.results.model import How
+from taskwalk.results.model import How, Reuse
 from taskwalk.running.body import GuardedBody
+from taskwalk.running.drafts import Draft
 from taskwalk.running.failures import StepFailed
+from taskwalk.running.memory import Memory
 from taskwalk.running.notebook import Page
 from taskwalk.running.script import Literal, Performer
 from taskwalk.settings import Settings
@@ -40,6 +42,7 @@ class Climb:
     agent: Agent
     body: GuardedBody
     page: Page
+    memory: Memory
     is_precondition: bool = False
     is_optional: bool = False
     how: How = "literal"
@@ -50,6 +53,9 @@ class Climb:
     """Places in the page whose actions no review has seen."""
     unconfirmed: tuple[StepFailed, int] | None = None
     """What a healed control would have been, and how many checks had been true by then."""
+    drafts: dict[int, Draft] = field(default_factory=dict)
+    """By place in the page: the parts that may become lessons."""
+    reused: list[Reuse] = field(default_factory=list)
 
     @property
     def why_no_model(self) -> str:

@@ -11,20 +11,25 @@ from taskwalk.agent.talk import Agent
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.language.advice import advice
 from taskwalk.language.printer import sentence
-from taskwalk.language.understand import Line, lines_of
+from taskwalk.language.understand import Line, Script, lines_of
 from taskwalk.plan.model import Step
-from taskwalk.results.model import Outcome, StepResult
+from taskwalk.results.model import Evaluation, Outcome, StepResult, Usage
 from taskwalk.running import asking
 from taskwalk.running.body import GuardedBody, step_text
 from taskwalk.running.capture import Shot, shoot
 from taskwalk.running.darkroom import Darkroom
+from taskwalk.running.evaluating import Evaluator, objection
 from taskwalk.running.failures import StepFailed, Undecided
 from taskwalk.running.ladder import climb_script, could_not_be_done
-from taskwalk.running.notebook import Notebook
+from taskwalk.running.memory import Memory
+from taskwalk.running.notebook import Notebook, Page
+from taskwalk.running.pacing import pause
+from taskwalk.running.replaying import instructions
 from taskwalk.running.rungs import Assumed, Climb, NeedsModel
 from taskwalk.running.script import Performer, Trace
 from taskwalk.running.sentences import is_optional, script_of
-from taskwalk.ui.actions import Click, TakeScreenshot
+from taskwalk.running.trees import save_tree
+from taskwalk.ui.actions import Click, Instruction, TakeScreenshot
 from taskwalk.ui.checks import Check
 from taskwalk.ui.screen import Trouble
 from taskwalk.ui.snapshot import Node
@@ -39,6 +44,8 @@ class Stepper:
     agent: Agent
     body: GuardedBody
     notebook: Notebook
+    memory: Memory
+    evaluator: Evaluator
     folder: Path
     """The task's own, inside the run's."""
     darkroom: Darkroom
@@ -51,32 +58,50 @@ class Stepper:
     _before_click: Shot | None = None
 
     def run(self, step: Step, planned: StepResult, later: Sequence[Step]) -> StepResult:
+        if planned.number > 1:
+            pause(self.performer.actor.watch, self.agent.settings.step_pause)
+        self.evaluator.before_step(planned.number)
         climb, started = self._begin(step), time.monotonic()
         climb.is_optional = is_optional(step)
         self.body.later = later
         outcome, reason = self._outcome(climb, is_last=not later)
-        trace = self.performer.trace
+        trace, evaluation = self.performer.trace, None
         if outcome == "passed":
             self._follow_healing(climb, planned.number)
+        if outcome == "passed" and self.evaluator.scope == "step":
+            evidence = {"did": tuple(trace.did), "observed": _observed(trace)}
+            evaluation = self.evaluator.of_step(planned.model_copy(update=evidence))
+            if (outcome := evaluation.outcome) != "passed":
+                reason, self._before_click = objection(evaluation, "The step"), None
         self.verified |= climb.verified and outcome != "skipped" and bool(trace.checks)
-        return self._result(planned, climb, outcome, reason, started, "step")
+        result = self._result(planned, climb, outcome, reason, started, "step")
+        self.evaluator.after_step(result)
+        usage = result.usage + (evaluation.usage if evaluation else Usage())
+        return result.model_copy(update={"evaluation": evaluation, "usage": usage})
+
+    def evaluate_task(self) -> Evaluation:
+        self._final_picture = None  # The report shows the screen that was judged.
+        return self.evaluator.of_task()
 
     def precondition(self, planned: StepResult) -> StepResult:
         """One that nothing can act on is `skipped`, and listed as assumed."""
-        climb, started = self._begin(Step(planned.expected)), time.monotonic()
-        climb.is_precondition = True
+        climb, started = self._begin(Step(planned.expected), is_precondition=True), time.monotonic()
         outcome, reason = self._outcome(climb, is_last=False)
         return self._result(planned, climb, outcome, reason, started, "precondition")
 
-    def _begin(self, step: Step) -> Climb:
+    def _begin(self, step: Step, *, is_precondition: bool = False) -> Climb:
         self.performer.actor.new_step()
         self.agent.new_step()
         self.performer.trace, self._before_click = Trace(), None
         self.body.start = self.performer.actor.watch.latest
+        self.body.questions.asked.clear()
+        self.memory.begin(step, is_precondition=is_precondition)
         page = self.notebook.page(step)
         if page.is_outdated:
             self.warn("The rules have changed since its steps were recorded. Run it with a model.")
-        return Climb(step, self.performer, self.agent, self.body, page)
+        return Climb(
+            step, self.performer, self.agent, self.body, page, self.memory, is_precondition
+        )
 
     def _outcome(self, climb: Climb, *, is_last: bool) -> tuple[Outcome, str]:
         try:
@@ -101,9 +126,7 @@ class Stepper:
     def _climb(self, climb: Climb, is_last: bool) -> None:
         actor, trace = self.performer.actor, self.performer.trace
         script = script_of(climb.step, actor.task)
-        last = next(
-            (line.meaning[-1] for line in list(lines_of(script))[-1:] if line.meaning), None
-        )
+        last = _last_of(script, climb.page)
         # After a click, its control is often gone. So where nothing is to be checked, the picture
         # shows what was about to be clicked.
         ends_with_click = isinstance(last, Click) and last.gesture != "hover"
@@ -188,6 +211,10 @@ class Stepper:
             self.darkroom.save(image, self.folder / name)
         elif is_wanted and actor.watch.latest and actor.watch.latest.dialog:
             actor.notes.append("There is no picture: a dialog of the browser was open.")
+        if actor.task.settings.save_tree:
+            save_tree(
+                self.folder / f"{kind}-{planned.number}.tree.json", actor.watch, actor.secrets
+            )
         if trace.checks:
             actor.watch.forget_judged()
         troubles = dict.fromkeys(actor.watch.take_troubles())
@@ -195,14 +222,17 @@ class Stepper:
         self.body.earlier.append(
             Earlier(step_text(climb.step), done if climb.how != "literal" else ())
         )
+        self.memory.end(climb.page, climb.drafts, passed=outcome == "passed")
         return planned.model_copy(
             update={
                 "outcome": outcome,
                 "how": "model" if climb.how == "healed" and outcome != "passed" else climb.how,
                 "reason": reason,
-                "observed": "\n".join(dict.fromkeys(filter(None, trace.observed))),
+                "observed": _observed(trace),
                 "did": tuple(trace.did),
                 "chosen": tuple(map(self.performer.values.plain, climb.chosen)),
+                "reused": tuple(dict.fromkeys(climb.reused)),
+                "questions": tuple(dict.fromkeys(self.body.questions.asked)),
                 "notes": tuple(dict.fromkeys(actor.notes)),
                 "console_errors": _some(troubles, "console"),
                 "failed_requests": _some(troubles, "request"),
@@ -239,6 +269,19 @@ class Stepper:
         name = f"{self.folder.name}_screenshot.png"
         self.darkroom.save(image, self.folder / name)
         return f"{self.folder.name}/{name}"
+
+
+def _last_of(script: Script, page: Page) -> Instruction | None:
+    """What the step will end with, where that is known before it runs."""
+    for line in list(lines_of(script))[-1:]:
+        part = page.find(line)
+        meaning = instructions(part.do + part.checks) if part else line.meaning
+        return meaning[-1] if meaning else None
+    return None
+
+
+def _observed(trace: Trace) -> str:
+    return "\n".join(dict.fromkeys(filter(None, trace.observed)))
 
 
 def _some(troubles: Iterable[Trouble], kind: str) -> tuple[str, ...]:

@@ -8,8 +8,9 @@ from typing import Any
 
 from taskwalk.errors import StepError
 from taskwalk.plan.model import Plan, Remark, Task
+from taskwalk.running.foresight import foresee
 from taskwalk.running.gains import phrase_gains, share
-from taskwalk.running.needs import Needs, file_of, needs_of
+from taskwalk.running.needs import Key, Needs, file_of, needs_of
 from taskwalk.running.project import Project
 from taskwalk.running.telling import presentable
 from taskwalk.running.values import BUILT_IN, Values
@@ -25,8 +26,9 @@ def survey(plan: Plan, project: Project, *, with_prompts: bool) -> Data:
         "warnings": [*plan.warnings, *_undefined(tasks, project)],
         "passed_over": plan.passed_over,
     }
+    known = foresee(tasks, needs, project.folder, secrets)
     return {
-        "items": [_item(task, needs, project, with_prompts) for task in tasks],
+        "items": [_item(task, needs, known, project, with_prompts) for task in tasks],
         "files": _files(plan, tasks, project),
         **presentable({key: list(map(asdict, one)) for key, one in remarks.items()}, secrets),
         "share": share(tasks, needs),
@@ -49,7 +51,7 @@ def _files(plan: Plan, tasks: Sequence[Task], project: Project) -> list[Data]:
     ]
 
 
-def _item(task: Task, needs: Needs, project: Project, with_prompts: bool) -> Data:
+def _item(task: Task, needs: Needs, known: set[Key], project: Project, with_prompts: bool) -> Data:
     secrets = project.secrets
     is_plain = not secrets
 
@@ -66,6 +68,7 @@ def _item(task: Task, needs: Needs, project: Project, with_prompts: bool) -> Dat
             "how": needs.how(key),
             "place": shown(step.place),
             "always_needs_model": key in needs.always,
+            "has_lesson": key in known,
             "for_model": [shown(line.text) for line in needs.for_model.get(key, ())],
         }
         if with_prompts:

@@ -76,6 +76,10 @@ class Values:
             if name.startswith(_MASKED) or self.secrets.has(name)
         }
 
+    def adopt(self, name: str) -> None:
+        """Lets the task use a secret that none of its texts names."""
+        self.secret_names[name] = self.secrets.get(name)
+
     def veil(self, text: str) -> str:
         named = {
             value: f"${{secret:{name}}}"
