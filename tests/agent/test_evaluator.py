@@ -58,7 +58,7 @@ def test_it_catches_a_missed_objective_and_the_reports_show_both_opinions(paper)
             "to reproduce",
         ):
             assert words in report
-        assert "<b>fork" not in report
+    assert "<b>fork" not in report
     assert "objected to 1" in (paper.folder / "summary.md").read_text("utf-8")
 
 

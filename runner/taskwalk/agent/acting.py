@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from taskwalk.agent.body import GaveUp, Job, Refused, Wish
 from taskwalk.agent.conversation import ACT, Call, Result
-from taskwalk.agent.moves import MOVE, move_for
+from taskwalk.agent.moves import MOVE, is_blind, move_for
 from taskwalk.agent.talk import Agent, Schema, Talk, schema
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
@@ -103,7 +103,7 @@ def _carry_out(call: Call, agent: Agent, talk: Talk, job: Job, acted: Acted) -> 
             raise Refused(f"{done}Action {number} was not done: {refusal}") from None
         acted.did.append(action)
         # Only what the grammar reads back unchanged can be replayed.
-        acted.is_unrepeatable |= parse(sentence(action)) != (action,)
+        acted.is_unrepeatable |= parse(sentence(action)) != (action,) or is_blind(action)
     return Result(call, "; ".join(map(sentence, acted.did[start:])) or "Nothing was done.")
 
 

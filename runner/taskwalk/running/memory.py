@@ -180,10 +180,13 @@ class Memory:
         """A lesson that says only where it is, with all that it could lean on."""
         veil, task = self._values.veil, self._task
         kind = kind_of(self.body.look(), self._settings, veil)
+        # A device is shared, so what it showed at first matters even where nobody looked.
+        is_unknown = self._opening is None and self._settings.platform != "browser"
+        opening = task.id if is_unknown else contents_of(self._opening, veil)
         leans = {
             leaning.PRECONDITIONS: task.preconditions,
             leaning.LAST_ACTION: self._last_action(),
-            leaning.EARLIER_STEPS: [contents_of(self._opening, veil), *self._lead_up()],
+            leaning.EARLIER_STEPS: [opening, *self._lead_up()],
         }
         data, rules = circumstances(task, veil)
         return Lesson(

@@ -28,7 +28,8 @@ def app_of(settings: Settings, snapshot: Snapshot | None) -> str:
     """A site's port is left out: a test server has another on every run."""
     if settings.platform == "browser":
         return (urlsplit(snapshot.address).hostname if snapshot else "") or "browser"
-    return PureWindowsPath(settings.app or "").name.lower() or settings.platform
+    in_front = snapshot.address.partition("/")[0] if snapshot else ""
+    return (PureWindowsPath(settings.app or "").name or in_front or settings.platform).lower()
 
 
 def kind_of(snapshot: Snapshot, settings: Settings, veil: Callable[[str], str]) -> ScreenKind:
