@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from taskwalk.errors import did_you_mean
 from taskwalk.recordings.model import FORMAT, Answer, Entry, Part, Stored
@@ -73,7 +73,9 @@ def read(text: str, kind: type[Stored]) -> Stored:
     try:
         stored = kind.model_validate(content)
     except ValidationError as error:
-        raise _explained(error, lines, kind.noun, (*kind.model_fields, *_KEYS)) from None
+        model: type[BaseModel] = kind
+        keys = (*model.model_fields, *_KEYS)
+        raise _explained(error, lines, kind.noun, keys) from None
     if stored.format != FORMAT:
         raise Damage(lines["format",], f'"format" must be {FORMAT}.')
     return stored
