@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Semaphore
 
-from PIL import Image
+from PIL import Image, _imaging
 
 from taskwalk.running.capture import Shot
 
@@ -17,7 +17,7 @@ _MOST_WAITING = 16
 class Darkroom:
     def __init__(self) -> None:
         # Getting fresh memory for a picture takes as long as decoding it, and stops every thread.
-        Image.core.set_blocks_max(max(Image.core.get_blocks_max(), 3))
+        _imaging.set_blocks_max(max(_imaging.get_blocks_max(), 3))
         self._worker = ThreadPoolExecutor(1, "darkroom")
         self._room = Semaphore(_MOST_WAITING)
         self._problem = ""
