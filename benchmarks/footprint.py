@@ -64,10 +64,11 @@ def memory(project: Path) -> None:
                 others += child.memory_full_info().uss
         samples.append((runner.memory_full_info().uss / MB, others / MB))
     items_of(process, project)
-    print(f"Memory over {TASKS} tasks: the median after tasks 51-100, and after the last 50")
+    print(f"Memory over {TASKS} tasks: the median of each hundred, and the last over the second")
     for name, sizes in zip(("runner", "browser"), zip(*samples, strict=True), strict=True):
-        early, late = statistics.median(sizes[50:100]), statistics.median(sizes[-50:])
-        print(f"  {name:8} {early:4.0f} MB, {late:4.0f} MB  ({late / early:.2f})")
+        medians = [statistics.median(sizes[at : at + 100]) for at in range(0, TASKS, 100)]
+        cells = (f"{size:4.0f}" for size in medians)
+        print(f"  {name:8}", *cells, f"MB  ({medians[-1] / medians[1]:.2f})")
 
 
 def disk(project: Path) -> None:

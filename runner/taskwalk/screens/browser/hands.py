@@ -16,7 +16,7 @@ from taskwalk.screens.browser.sequel import Sequel
 from taskwalk.screens.browser.tree import Documents, call
 from taskwalk.ui import actions as a
 from taskwalk.ui.screen import NotReady
-from taskwalk.ui.snapshot import Node
+from taskwalk.ui.snapshot import TYPABLE, Node
 
 _ATTEMPT_MS = 5000
 _LONG_PRESS_MS = 800
@@ -45,7 +45,8 @@ class Hands:
             case a.Type(text=text, target=None):
                 with suppress(NotReady):
                     await self._ask("ready", nodes, True)
-                await self._keys(text)
+                is_field = bool(nodes) and nodes[0].role in TYPABLE
+                await self._keys(text, each=not is_field)
             case a.Type(text=text):
                 await self._type(text, nodes)
             case a.Press(keys=keys):
@@ -61,7 +62,7 @@ class Hands:
             case a.Swipe(direction=direction):
                 await self._swipe(direction)
             case _:
-                raise StepError("A browser can't do this.")
+                raise StepError('A browser can\'t do this. See the setting "platform".')
 
     async def reveal(self, node: Node) -> None:
         frame, token, number = self._documents.address_of(node)
@@ -151,14 +152,14 @@ class Hands:
                 await self._page.keyboard.press("Delete")
         await self._keys(text, whole=field["rich"])
 
-    async def _keys(self, text: str, *, whole: bool = False) -> None:
+    async def _keys(self, text: str, *, whole: bool = False, each: bool = False) -> None:
         """Masks and filters work on short values, key by key. An editor takes its text `whole`,
-        or it would close brackets and indent lines."""
+        or it would close brackets and indent lines. A canvas hears only keys, so it gets `each`."""
         keyboard = self._page.keyboard
         # As keys, a line break would submit the form and a tab would leave the field.
-        if whole or len(text) > 10 * _MOST_KEYS or re.search(r"[\n\r\t]", text):
+        if whole or (len(text) > 10 * _MOST_KEYS and not each) or re.search(r"[\n\r\t]", text):
             pieces = re.split(r"([A-Za-z0-9])\Z", text)
-        elif len(text) > _MOST_KEYS:
+        elif len(text) > _MOST_KEYS and not each:
             # A comma may end a tag, and many apps act when the last key comes up.
             pieces = re.split(r"(\A.|[,;] ?|\d[\d /:.-]*|.\Z)", text)
         else:
