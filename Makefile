@@ -44,10 +44,15 @@ bench: .venv/.dev browser programs
 browser: .venv/.runtime
 	$(BIN)/taskwalk doctor --install
 
-# The tests fetch some of the apps that they run against with npm, and make a video with ffmpeg.
+# The tests fetch some of the apps that they run against with npm, make a video with ffmpeg,
+# and drive real desktop apps on a virtual display.
+DESKTOP := xvfb dbus at-spi2-core openbox galculator mousepad python3-gi gir1.2-gtk-3.0
 programs:
 	@for name in npm ffmpeg; do command -v $$name >/dev/null || { $(call apt_install,$$name); } \
 		|| echo "Could not install $$name, which some tests need."; done
+	@test "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(DESKTOP) 2>&1 | sort -u)" = installed \
+		|| { $(call apt_install,$(DESKTOP)); } \
+		|| echo "Could not install what the desktop's tests need: $(DESKTOP)"
 
 # Named for pip, because a failed "python -m venv" leaves a python behind.
 $(BIN)/pip:

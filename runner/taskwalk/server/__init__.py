@@ -1,0 +1,1 @@
+"""Serves runs, the recorder and their page over HTTP and WebSocket."""
