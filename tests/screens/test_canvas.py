@@ -12,7 +12,7 @@ from projects import rules
 pytestmark = pytest.mark.browser
 
 ENV = {"OMP_NUM_THREADS": "1", "PASS": "Wq7-lO0I1x-zebra"}
-NAME = "Ada Lovelace"
+NAME = "Ada Lovelace of Marylebone Road"
 
 
 def game(points=10, ship=400, moves=False):
