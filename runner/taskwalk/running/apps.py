@@ -22,7 +22,7 @@ def open_app(actor: Actor, start: Start, watch: NativeWatch, *, goes_on: bool) -
     settings, app = actor.task.settings, actor.app
     if start.app and start.app[1:] == (settings.platform, settings.app):
         app = start.app[0]
-    if goes_on or _starts_with_an_app(actor.task):
+    if goes_on or _sees_to_it(actor.task):
         return
     if watch.look().crash:
         log.info("%s: the app had crashed, and is opened again", actor.task.id)
@@ -41,15 +41,16 @@ def _is_away(app: str, watch: NativeWatch) -> bool:
     return screen.last_opened != app or bool(watch.latest.astray) or not screen.is_running(app)
 
 
-def _starts_with_an_app(task: Task) -> bool:
-    """A setup may have yet to install it."""
-    if task.preconditions or not task.steps:
-        return False
+def _sees_to_it(task: Task) -> bool:
+    """Whether it begins by opening or closing an app, or has yet to install one."""
     try:
-        line = next(iter(lines_of(script_of(task.steps[0], task))), None)
+        lines = [line for step in task.steps for line in lines_of(script_of(step, task))]
     except StepError:  # The step says so.
         return False
-    return bool(line and line.meaning and isinstance(line.meaning[0], a.AppAction))
+    firsts = [line.meaning[0] if line.meaning else None for line in lines]
+    if task.kind == "setup" and any(isinstance(one, a.InstallApp) for one in firsts):
+        return True
+    return not task.preconditions and any(isinstance(one, a.AppAction) for one in firsts[:1])
 
 
 def late_crash(watch: NativeWatch, reaction: float) -> str:

@@ -98,7 +98,7 @@ class Course:
 
 def _url(task: Task, start: Start) -> str:
     """For whoever reproduces a failure: with its variables filled in, and no secret."""
-    url = start.opening.url if start.opening else ""
+    url = start.opening.url if start.opening and task.settings.platform == "browser" else ""
     if "${" in url:
         url = Values(task, Secrets({}), {}, {}).plain(url)
     return without_password(rewritten(url, task.settings.rewrite_urls))

@@ -6,9 +6,9 @@ from typing import Literal
 
 from taskwalk.running.watch import Patience, Watch
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import Node, Snapshot
+from taskwalk.ui.verdict import can_be_paged
 
 _TIMEOUTS_TO_PAGE = 6
 
@@ -18,12 +18,7 @@ class NotAllSeen(Exception):
 
 
 def paged_lists(snapshot: Snapshot) -> list[Node]:
-    return [
-        node
-        for node in snapshot.nodes
-        if "partial" in node.states and node.children and node.ref
-        if not layout.is_covered(node, snapshot)
-    ]
+    return [node for node in snapshot.nodes if can_be_paged(node, snapshot)]
 
 
 @dataclass

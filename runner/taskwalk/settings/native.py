@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 class NativeSettings(BaseModel):
     app: str | None = None
-    """The app under test, opened when the folder is entered."""
+    """The app under test, which each task starts in."""
     reaction: float = Field(default=1.5, ge=0, le=3, allow_inf_nan=False)
     """Seconds after an action for which an absence, or what was already true, must hold."""
     on_request: bool = False

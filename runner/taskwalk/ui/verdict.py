@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from taskwalk.ui.describe import list_some
-from taskwalk.ui.layout import LISTS, TABLES
+from taskwalk.ui.layout import LISTS, TABLES, is_covered
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import plain
@@ -56,13 +56,19 @@ def _unread(scope: Node, snapshot: Snapshot) -> str:
     if any("partial" in one.states and one.role != "document" for one in holders):
         return _VIRTUAL
     for node in scope.walk():
-        if "partial" in node.states and not (snapshot.is_paged and node.children):
+        if "partial" in node.states and not (snapshot.is_paged and can_be_paged(node, snapshot)):
             if node.children:
                 return _VIRTUAL
             return "a frame that doesn't answer" if node.role == "document" else _SEALED
         if node.looks_like == "canvas" and _is_mostly(node, scope):
             return "a large canvas, whose words can't be read"
     return ""
+
+
+def can_be_paged(node: Node, snapshot: Snapshot) -> bool:
+    """Whether the runner can scroll through what this node has out of view."""
+    is_list = "partial" in node.states and node.children and node.ref
+    return bool(is_list) and not is_covered(node, snapshot)
 
 
 def _is_mostly(canvas: Node, scope: Node) -> bool:
