@@ -141,12 +141,15 @@ def test_a_recording_comes_back_from_the_cluster_and_the_budget_is_the_whole_run
     app.pages["/"] = shop()
     task = "Put a mug in the cart\nExpected: The shop confirms it"
     files = {"rules.md": rules(url=app.url, parallel="once"), "setup.txt": task}
-    files |= {f"{name}.txt": f"{rules(budget_tokens=1)}{MEET}\n{task}" for name in "ab"}
+    files |= {
+        f"{name}.txt": f"{rules(budget_tokens=1, experience=False)}{MEET}\n{task}" for name in "ab"
+    }
     files["/helpers/get_tools.py"] = TOOLS
 
     run = project.write(files).run("--cluster", cluster.address, "--model", model.model, *meeting)
 
     assert '- Click the "Add" button' in (project.folder / "recordings/setup.txt.yaml").read_text()
+    assert len(list(project.folder.glob("recordings/_experience/*/*.yaml"))) == 2
     assert all("budget of 1 tokens is spent" in run[f"{name}.txt"]["reason"] for name in "ab")
     assert run.results["usage"]["model_calls"] == len(model.requests) > 0
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from taskwalk.recordings.model import Recording
+from taskwalk.recordings.model import Lesson, Recording
 from taskwalk.settings import Settings
 
 
@@ -86,6 +86,14 @@ class Recorded:
     path: Path
     recording: Recording | None
     proposal: Recording | None
+
+
+@dataclass(frozen=True)
+class Learned:
+    """How the running task has changed the worker's copy of the experience."""
+
+    added: tuple[Lesson, ...]
+    removed: frozenset[str]
 
 
 def encode(message: object, base: Path | None = None) -> bytes:

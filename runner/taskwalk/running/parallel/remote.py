@@ -166,7 +166,7 @@ class Remote:
                 emit(message.model_copy(update={"step": step}))
             case Said():
                 emit(message)
-            case m.File() | m.Recorded() if job:
+            case m.File() | m.Recorded() | m.Learned() if job:
                 try:
                     returns.keep(message, job, self._run.folder, self._run.project.folder)
                 except StepError as error:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from taskwalk.errors import StepError
 from taskwalk.recordings import store
+from taskwalk.recordings.experience import Shelf
 from taskwalk.recordings.model import Recording
 from taskwalk.recordings.names import SUFFIX
 from taskwalk.results.attempts import folder_of
 from taskwalk.results.folder import inside
 from taskwalk.running.jobs import Job
-from taskwalk.running.parallel.messages import File, Recorded
+from taskwalk.running.parallel.messages import File, Learned, Recorded
 
 
 def place(name: str, job: Job, run_folder: Path) -> Path | None:
@@ -18,9 +19,15 @@ def place(name: str, job: Job, run_folder: Path) -> Path | None:
     return inside(run_folder, name) if name.startswith(f"{folder_of(job.planned)}/") else None
 
 
-def keep(message: File | Recorded, job: Job, run_folder: Path, project: Path) -> None:
+def keep(message: File | Recorded | Learned, job: Job, run_folder: Path, project: Path) -> None:
     if isinstance(message, Recorded):
         _keep_recording(message, job, project)
+    elif isinstance(message, Learned):
+        shelf = Shelf(project / job.task.settings.cache_dir, lambda problem: None)
+        for lesson in message.added:
+            shelf.add(lesson)
+        for gone in shelf.named(message.removed & shelf.names()):
+            shelf.remove(gone.path)
     elif path := place(message.name, job, run_folder):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
