@@ -11,7 +11,7 @@ from taskwalk.screens.native.screen import NativeScreen
 from taskwalk.ui import actions as a
 from taskwalk.ui.snapshot import Box, Node, Snapshot, Tab
 
-BUTTONS = ("Crash", "Crash later", "Lock", "Unplug", "Open", "Rows", "Endless", "Settings")
+BUTTONS = ("Crash", "Crash later", "Lock", "Unplug", "Open", "Rows", "Endless", "Settings", "Stuck")
 MENU = ("Open", "Save As")
 PAGE = 8
 
@@ -102,6 +102,8 @@ class Pretend(NativeScreen):
                 self.menu_at = now + 0.03
             case "Rows":
                 self.rows = 30
+            case "Stuck":
+                self.rows = PAGE
             case "Endless":
                 self.rows, self.lag = 10**6, 0.02
             case "Settings":

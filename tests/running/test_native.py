@@ -45,6 +45,9 @@ PHONE = {
     "a_row_is_scrolled_to": ("passed", "", 'Scroll until "Row 29" is visible\nTap "Row 3"'),
     "a_missing_row_fails": ("failed", "not on the screen", 'Tap "Row 31"'),
     "rows_are_not_counted": ("error", "only the rows in view", "Verify the list has 8 items"),
+    "a_list_that_will_not_scroll_proves_nothing": (
+        "error", "won't scroll", FRESH + 'Tap "Stuck"\nExpected: "Row 9" is not shown',
+    ),
     "an_endless_list_proves_nothing": (
         "error", "no time", FRESH + 'Tap "Endless"\nExpected: "Row 0" is not shown',
     ),

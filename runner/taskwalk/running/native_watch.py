@@ -82,7 +82,7 @@ class NativeWatch(Watch):
             verdict = judge(check, snapshot)
             return bool(verdict.holds) if is_text else not verdict.missing
 
-        if not self._page(is_there, failure.verdict, patience):
+        if not self._page(Pager(self, patience), is_there, failure.verdict):
             return None
         return super().expect([check], patience)[0]
 
@@ -91,18 +91,22 @@ class NativeWatch(Watch):
             verdicts = ((check, judge(check, snapshot)) for check in checks)
             return [(check, verdict) for check, verdict in verdicts if not verdict.holds]
 
-        if checks and self._page(lambda now: bool(refuted(now)), Verdict(None), patience):
+        pager = Pager(self, patience)
+        if checks and self._page(pager, lambda now: bool(refuted(now)), Verdict(None)):
             assert self.latest
             check, verdict = refuted(self.latest)[0]
             raise Undecided(verdict) if verdict.holds is None else StepFailed(verdict, check)
+        if pager.is_stuck:
+            why = "a list holds more than it shows and won't scroll, so no absence is proved"
+            raise Undecided(Verdict(None, why=why))
 
     def _page(
-        self, is_wanted: Callable[[Snapshot], bool], otherwise: Verdict, patience: Patience
+        self, pager: Pager, is_wanted: Callable[[Snapshot], bool], otherwise: Verdict
     ) -> bool:
         if not (self.latest and paged_lists(self.latest)):
             return False
         try:
-            return Pager(self, patience).find(is_wanted)
+            return pager.find(is_wanted)
         except NotAllSeen as why:
             said = ", and ".join(filter(None, (otherwise.why.partition(". ")[0], str(why))))
             raise Undecided(Verdict(None, otherwise.observed, said)) from None

@@ -28,6 +28,8 @@ class Pager:
     watch: Watch
     patience: Patience
     _deadline: float = 0
+    is_stuck: bool = False
+    """A list says that it holds more, and would not scroll."""
 
     def find(self, is_wanted: Callable[[Snapshot], bool]) -> bool:
         """Stays on the page that is wanted. Where there is none, it scrolls back."""
@@ -43,6 +45,7 @@ class Pager:
 
     def _sweep(self, area: Node, is_wanted: Callable[[Snapshot], bool]) -> bool:
         page = self._scroll("top", area)
+        has_moved = _place(page) != _place(area)
         while not is_wanted(self._seen):
             if self.watch.clock.now() >= self._deadline:
                 raise NotAllSeen(
@@ -56,9 +59,11 @@ class Pager:
                 self.watch.look()
                 self.watch.settle(self.patience)
                 if _place(page := self._now(area)) == _place(earlier):
+                    self.is_stuck |= not has_moved and "partial" in page.states
                     return is_wanted(self._seen)
             elif _may_have_skipped(earlier, page) and not is_wanted(self._seen):
                 raise NotAllSeen("a list scrolled so far at once that rows may have been missed")
+            has_moved = True
         return True
 
     def _restore(self, area: Node) -> None:

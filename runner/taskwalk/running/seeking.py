@@ -214,7 +214,7 @@ def _lists(among: Among | None, snapshot: Snapshot) -> list[Node]:
         if among or not layout.is_covered(node, snapshot)
     }
     if snapshot.is_native:  # Its other lists are whole, and a swipe may do more than scroll.
-        return [node for node in ranks if _is_cut_off(node)]
+        return [node for node in ranks if _is_cut_off(node) and node.caption]
     lists = [
         node
         for node, (is_whole, rows) in ranks.items()

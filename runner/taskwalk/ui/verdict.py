@@ -67,7 +67,7 @@ def _unread(scope: Node, snapshot: Snapshot) -> str:
 
 def can_be_paged(node: Node, snapshot: Snapshot) -> bool:
     """Whether the runner can scroll through what this node has out of view."""
-    is_list = "partial" in node.states and node.children and node.ref
+    is_list = "partial" in node.states and node.children and node.ref and node.caption
     return bool(is_list) and not is_covered(node, snapshot)
 
 
