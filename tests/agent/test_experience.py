@@ -65,6 +65,13 @@ def test_the_same_sentence_costs_no_call_needs_no_key_and_becomes_the_tasks_own(
     assert (again.outcome, again.steps[0].reused, taught.lessons) == ("passed", (), [])
 
 
+def test_a_task_whose_recording_is_deleted_is_worked_out_again(taught):
+    (taught.project.folder / "recordings/a.txt.yaml").unlink()
+
+    assert calls(taught.run(model := brain())["a"]) == 3
+    assert "Similar sentences" not in model.heard("acting")[0].text
+
+
 def test_what_differs_refuses_a_lesson_and_the_report_says_what(taught):
     taught.project.write(
         {
@@ -162,16 +169,17 @@ def test_a_value_that_the_sentence_does_not_give(paper, head, later, review, is_
     assert is_reused or 'Type "Kettle"' in model.heard("acting")[1].text
 
 
-def test_the_rules_value_is_not_borrowed_under_another_precondition(paper):
+def test_the_rules_value_is_not_borrowed_under_another_precondition_or_setup(paper):
     paper.rules("The usual product is a Kettle.")
     task = f"Pick the usual\n{COUNTED}"
     other = f"---\nprecondition: '\"Shop\" is shown'\n---\n{task}"
     paper.project.write({"a.txt": task, "b.txt": task, "c.txt": other})
+    paper.project.write({"more/setup.txt": 'Verify that "Shop" is shown', "more/d.txt": task})
     paper.run(Brain({"Pick the usual": add("Kettle")}, APPROVES), "a.txt")
 
     items = paper.run()
 
-    assert (items["b"].outcome, items["c"].outcome) == ("passed", "error")
+    assert [items[name].outcome for name in ("b", "c", "more/d")] == ["passed", "error", "error"]
 
 
 def test_a_precondition_is_borrowed_too(paper):

@@ -1,13 +1,17 @@
 """The rules that hold a model to the tester's words, without asking any model."""
 
+from functools import partial
+
 import pytest
 
-from taskwalk.agent.values import unchecked_values
+from taskwalk.agent.values import copied_number, unchecked_values
 from taskwalk.errors import StepError
 from taskwalk.running.model_guards import refuse_unasked
 from taskwalk.ui.actions import Click
+from taskwalk.ui.checks import Shown
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
+from taskwalk.ui.text import contains
 
 
 @pytest.mark.parametrize(
@@ -64,3 +68,10 @@ def test_a_sensitive_control_is_pressed_where_asked_for_or_confirmed(name, step,
     if not is_asked:
         with pytest.raises(StepError, match="Nobody confirmed"):
             press(name, step, lambda question: False)
+
+
+@pytest.mark.parametrize(
+    ("shown", "copied"), [("Ordered: P-100.", None), ("P-101", "101"), ("P-100 for 100", "100")]
+)
+def test_the_digits_of_a_code_that_the_task_gives_are_not_copied(shown, copied):
+    assert copied_number(Shown(shown), partial(contains, "Order P-100")) == copied

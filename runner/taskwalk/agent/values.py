@@ -24,6 +24,7 @@ _DENIES = re.compile(
     r"|leaves|drops? (?:off|out))\b|n['’]t",
     re.IGNORECASE,
 )
+_CODE = re.compile(r"(?<![\w.,-])(?=[\w-]*[^\W\d_])\w+(?:-\w+)*(?![\w-]|[.,]\d)")
 _CLAUSES = re.compile(
     r";|\n|\. |,? (?:but|while) |, and |(?<=[\w\U000f0000-\U0010fffd]) and (?=[a-z])"
 )
@@ -60,7 +61,9 @@ def is_chosen(check: c.Check, knows: Knows) -> bool:
 
 
 def foreign_numbers(check: c.Check, knows: Knows) -> list[str]:
-    found = re.findall(r"(?<![\d.,])\d+(?:[.,]\d+)*", _own_words(check))
+    # The digits of a code that the task gives, such as P-100, are no number of their own.
+    words = _CODE.sub(lambda code: " " if knows(code[0]) else code[0], _own_words(check))
+    found = re.findall(r"(?<![\d.,])\d+(?:[.,]\d+)*", words)
     return [one for one in found if not (knows(one) or knows(re.sub(r"[.,]0+$", "", one)))]
 
 

@@ -24,7 +24,7 @@ def foresee(tasks: Sequence[Task], needs: Needs, project: Path, secrets: Secrets
         veil = Values(task, secrets, {}, {}).veil
         ensure = task.kind != "task" and line.ensures
         return any(
-            is_for(one.lesson, line, ensure, task.settings)
+            is_for(one.lesson, line, ensure, task)
             and not one.lesson.only_an_example
             and (one.lesson.data, one.lesson.rules) == circumstances(task, veil)
             for one in index.about(veil(line.text))

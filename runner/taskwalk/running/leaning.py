@@ -14,7 +14,7 @@ from taskwalk.ui.checks import Check
 from taskwalk.ui.target import ROW_KINDS, Target
 from taskwalk.ui.text import contains, fixed_part
 
-PRECONDITIONS = "preconditions"
+PRECONDITIONS = "preconditions and setups"
 LAST_ACTION = "last action"
 EARLIER_STEPS = "earlier steps"
 

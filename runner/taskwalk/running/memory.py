@@ -87,7 +87,7 @@ class Memory:
         if not reuses(self._settings):
             return None, ""
         found = self.shelf.index().about(self._values.veil(line.text))
-        found = [one for one in found if is_for(one.lesson, line, ensure, self._settings)]
+        found = [one for one in found if is_for(one.lesson, line, ensure, self._task)]
         if not found:
             return None, ""
         here, why = self._here(line, ensure), ""
@@ -145,7 +145,9 @@ class Memory:
         for _, one in similar:
             lesson, do = one.lesson, one.lesson.part.do
             # Whoever records afresh doesn't want the model's old answer back.
-            is_wanted = lesson.demonstration or reuses(self._settings)
+            is_wanted = lesson.demonstration or (
+                reuses(self._settings) and lesson.task != self._task.id
+            )
             is_usable = lesson.platform == self._settings.platform and one.path not in self._stale
             if is_wanted and is_usable and 0 < len(do) <= _LONGEST_EXAMPLE:
                 example = Example(lesson.part.sentence, do, lesson.screen, lesson.demonstration)
@@ -184,7 +186,7 @@ class Memory:
         is_unknown = self._opening is None and self._settings.platform != "browser"
         opening = task.id if is_unknown else contents_of(self._opening, veil)
         leans = {
-            leaning.PRECONDITIONS: task.preconditions,
+            leaning.PRECONDITIONS: [*task.preconditions, *_setups(task)],
             leaning.LAST_ACTION: self._last_action(),
             leaning.EARLIER_STEPS: [opening, *self._lead_up()],
         }
@@ -249,14 +251,19 @@ class Memory:
                 self.shelf.remove(path)
 
 
-def is_for(lesson: Lesson, line: Line, ensure: bool, settings: Settings) -> bool:
+def is_for(lesson: Lesson, line: Line, ensure: bool, task: Task) -> bool:
     """Whether it is a lesson for this kind of sentence, and one that could pass on something."""
     part = lesson.part
-    is_alike = (lesson.platform, lesson.ensure) == (settings.platform, ensure)
+    # Whoever deletes a task's recording wants it worked out again.
+    if lesson.task == task.id or (lesson.platform, lesson.ensure) != (
+        task.settings.platform,
+        ensure,
+    ):
+        return False
     has_enough = part.checks if line.checks or ensure else part.do or part.checks
     meanings = [parse(text) for text in (*part.do, *part.checks)]
     is_literal = all(one and not isinstance(one[0], a.AskModel) for one in meanings)
-    return is_alike and part.claim == line.is_claim and bool(has_enough) and is_literal
+    return part.claim == line.is_claim and bool(has_enough) and is_literal
 
 
 def _replaces(new: Lesson, old: Lesson) -> bool:
@@ -267,6 +274,12 @@ def _replaces(new: Lesson, old: Lesson) -> bool:
     keys = ("layout", "data", "rules", "ensure", "needs_same")
     is_alike = all(getattr(new, key) == getattr(old, key) for key in keys)
     return is_alike or new.task == old.task
+
+
+def _setups(task: Task) -> list[str]:
+    folders = (one for one in task.file.parents if one.is_relative_to(task.root))
+    files = (file for folder in folders for file in sorted(folder.glob("[Ss][Ee][Tt][Uu][Pp].*")))
+    return [file.relative_to(task.root).as_posix() for file in files if file != task.file]
 
 
 def _actions(done: Sequence[Literal]) -> list[str]:

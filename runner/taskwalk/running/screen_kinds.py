@@ -13,7 +13,12 @@ from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 
 _ROWS = ("row", "listitem", "article")
 _STATES = frozenset({"checked", "expanded", "selected", "disabled", "modal"})
-_WITH_A_DIGIT = re.compile(r"[\w-]*\d[\w.,:-]*")
+_DATA = re.compile(
+    r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=\w*\d)(?:u?[\da-f]{7,}|\w{16,})\b"
+    r"|(?<!step)(?<!step[ /_-])(?<!\d)\d+(?:[.,:]\d+)*",
+    re.IGNORECASE,
+)
+"""Ids and numbers, but not the number of a wizard's step."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ def kind_of(snapshot: Snapshot, settings: Settings, veil: Callable[[str], str]) 
     """Rows and numbers are data. Headings, controls and how far a form is filled in are not."""
 
     def general(text: str) -> str:
-        return _WITH_A_DIGIT.sub("#", " ".join(veil(text).split()))
+        return _DATA.sub("#", " ".join(veil(text).split()))
 
     nodes = list(_frame(snapshot.dialog or snapshot.root))
     facts = [
