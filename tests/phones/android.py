@@ -58,6 +58,7 @@ class Phone:
         self.has_service, self.is_serving = has_service, False
         """Whether uiautomator2's service can run, and does."""
         self.properties = {"ro.product.model": "Pixel 7", "sys.boot_completed": "1"}
+        self.properties["ro.build.version.sdk"] = str(sdk)
         self.properties["ro.build.version.release"] = "14" if sdk > 30 else "6.0"
         self.installed = {
             PACKAGE,

@@ -59,7 +59,9 @@ class Iphone(ThreadingHTTPServer):
         _, top, session, *rest = [*path.split("/"), ""]
         if top == "status":
             return {"ready": True, "build": {"version": "3.9.0"}}
-        if top == "session" and not session:
+        if top != "session":
+            raise Refusal(404, "unknown command", "The requested resource could not be found")
+        if not session:
             return self._start(body["capabilities"]["alwaysMatch"])
         if session != self.session:
             raise Refusal(

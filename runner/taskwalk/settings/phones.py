@@ -26,7 +26,7 @@ class PhoneSettings(BaseModel):
     adb_keyboard: Literal["needed", "always"] = "needed"
     appium_server: str = "http://127.0.0.1:4723"
     ios_device_name: str | None = None
-    ios_version: str | None = Field(default=None, coerce_numbers_to_str=True)
+    ios_version: str | None = None
     ios_udid: str | None = None
     ios_bundle_id: str | None = None
     ios_automation: str = "XCUITest"

@@ -12,7 +12,7 @@ from taskwalk.screens.phone.phone import no_app
 
 _APK = "/data/local/tmp/taskwalk.apk"
 _LAUNCHER = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
-_FAILED = re.compile(r"^Error|Exception|No activities found|monkey aborted", re.MULTILINE)
+_FAILED = re.compile(r"^Error|Exception:|No activities found|monkey aborted", re.MULTILINE)
 _PACKAGE = re.compile(r"\w+(?:\.\w+)+")
 # ADB doesn't tell what an app is called, and these are not called as their packages are.
 _CALLED = {

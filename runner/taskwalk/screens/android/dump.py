@@ -43,6 +43,7 @@ _ANSWERS = {
 }
 # Android writes control characters and halves of emoji as references that XML forbids.
 _SURROGATES = re.compile(r"&#(5[5-6]\d{3});&#(5[6-7]\d{3});")
+_CONTROLS = re.compile(r"&#(?:[0-8]|1[124-9]|2\d|3[01]);")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def read_dump(xml: str, size: tuple[int, int] | None, apart: Collection[str] = (
     start, end = xml.find("<hierarchy"), xml.rfind("</hierarchy>")
     if not 0 <= start < end:
         return None
-    whole = _SURROGATES.sub(_joined, xml[start:end]) + "</hierarchy>"
+    whole = _CONTROLS.sub("", _SURROGATES.sub(_joined, xml[start:end])) + "</hierarchy>"
     parser = etree.XMLParser(recover=True, resolve_entities=False, huge_tree=True)
     top = etree.fromstring(whole.encode("utf-8", "replace"), parser)
     roots = [one for one in top if _bounds(one).area]
@@ -72,7 +73,7 @@ def read_dump(xml: str, size: tuple[int, int] | None, apart: Collection[str] = (
     unsure: list[View] = []
     windows = [view for root in roots for view in _views(root, screen, unsure)]
     for window in windows:
-        _as_window(window, screen, is_alone=len(windows) == 1)
+        _as_window(window, screen, is_lowest=window is windows[0])
     return Dump(windows, roots[0].get("package", ""), screen, unsure)
 
 
@@ -172,6 +173,10 @@ def _by_kind(view: View, kind: str) -> None:
         view.name, view.text = view.name or view.text, ""
         if view.role != "img" and not view.children:
             view.states.add("partial")
+    elif "Pager" in kind:
+        # ViewPager2 keeps its pages in a list.
+        for pages in (one for one in view.children if one.role == "list" and len(one.children) < 2):
+            pages.role, pages.states = "generic", pages.states - {"partial"}
     elif kind.endswith(("SurfaceView", "TextureView")):
         view.looks_like = "canvas"
     elif view.test_id == "alertTitle":
@@ -184,7 +189,8 @@ def _by_kind(view: View, kind: str) -> None:
             title.role, title.level = "heading", 1
 
 
-def _as_window(window: View, screen: Box, *, is_alone: bool) -> None:
+def _as_window(window: View, screen: Box, *, is_lowest: bool) -> None:
+    """Android leaves out what is under a modal window, so a small one that is lowest is modal."""
     views = window.walk()
     texts = [one for one in views if one.text]
     if not texts and not any(one.value is not None and not one.name for one in views):
@@ -194,18 +200,18 @@ def _as_window(window: View, screen: Box, *, is_alone: bool) -> None:
     floats = box.x > 0 and box.right < screen.right and box.height < 0.9 * screen.height
     is_small = box.width < 0.8 * screen.width and box.height < 0.8 * screen.height
     lists = [one for one in views if one.role == "list"]
-    if any(one.test_id in _DIALOG_IDS for one in views):
+    if any(one.test_id in _DIALOG_IDS or one.name == "Close sheet" for one in views):
         window.role = "dialog"
-    elif not (floats or is_small or not is_alone):
+    elif is_lowest and not (floats or is_small):
         return
     elif len(lists) == 1 and set(texts) <= set(lists[0].walk()):
         is_menu = any(one.test_id == "title" for one in texts)
         lists[0].role = "menu" if is_menu else "listbox"
         for row in lists[0].children:
             row.role = "generic"
-        lists[0].states |= {"modal"} if is_alone else set()
+        lists[0].states |= {"modal"} if is_lowest else set()
         return
-    elif is_alone:
+    elif is_lowest:
         window.role = "dialog"
     if window.role == "dialog":
         window.states.add("modal")

@@ -1,47 +1,65 @@
 """Tells a field's hint from its content, on a phone whose tree gives both as the same text."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from taskwalk.screens.phone.phone import View
 from taskwalk.ui.text import undecorated
 
+_AFFIXES = re.compile(r"^(?:edittext|edit|et|txt|input)|(?:edittext|edit|text|input|field)$")
+
 Key = tuple[str, str, int]
 
 
 class Hints:
+    """Until it is known which of the two a text is, it counts as both."""
+
     def __init__(self) -> None:
         self._first: dict[Key, str] = {}
-        """What each field showed before anything was typed, which may be its hint."""
+        """What each field showed before it was typed into."""
+        self._typed: dict[Key, str] = {}
+        """What it showed afterwards."""
         self._known: set[tuple[Key, str]] = set()
-        self._typed: set[str] = set()
-        self._has_erased = False
+        self._focus: Key | None = None
+        self._writing: Key | None = None
+        self._emptied: Key | None = None
 
     def erased(self) -> None:
-        self._has_erased = True
+        self._emptied = self._focus
 
-    def wrote(self, text: str) -> None:
-        self._has_erased = False
-        self._typed.add(text)
+    def wrote(self) -> None:
+        self._writing, self._emptied = self._focus, None
 
     def apply(self, fields: Sequence[View], page: str) -> None:
         seen: Counter[str] = Counter()
+        keys = []
         for field in fields:
-            key, text = (page, field.test_id, seen[field.test_id]), field.value or ""
+            keys.append((page, field.test_id, seen[field.test_id]))
             seen[field.test_id] += 1
-            is_ours = text in self._typed
-            is_emptied = self._has_erased and "focused" in field.states
-            names_it = undecorated(text) and undecorated(text) in _names(field)
-            if not is_ours and (is_emptied or names_it):
-                self._known.add((key, text))
-            if (key, text) in self._known:
-                field.value, self._first[key] = "", text
-            elif not is_ours and ("focused" not in field.states or not self._typed):
-                self._first[key] = text
-            field.placeholder = self._first.get(key, "")
-        self._has_erased = False
+        pairs = list(zip(keys, fields, strict=True))
+        self._focus = next((key for key, field in pairs if "focused" in field.states), None)
+        if self._focus != self._writing:
+            self._writing = None
+        for key, field in pairs:
+            self._sort_out(key, field)
+        self._emptied = None
+
+    def _sort_out(self, key: Key, field: View) -> None:
+        text = field.value or ""
+        is_ours = key == self._writing or text == self._typed.get(key)
+        if key == self._emptied or (not is_ours and _is_its_name(text, field)):
+            self._known.add((key, text))
+        if (key, text) in self._known:
+            field.value, self._first[key] = "", text
+        elif key == self._writing:
+            self._typed[key] = text
+        elif not is_ours:
+            self._first[key] = text
+        field.placeholder = self._first.get(key, "")
 
 
-def _names(field: View) -> set[str]:
-    words = field.test_id.replace("-", "_").split("_")
-    return {undecorated(one) for one in (field.name, field.test_id, *words)}
+def _is_its_name(text: str, field: View) -> bool:
+    identifier = undecorated(field.test_id)
+    names = undecorated(field.name), identifier, _AFFIXES.sub("", identifier)
+    return undecorated(text) in set(names) - {""}

@@ -73,14 +73,14 @@ class Keys:
             return "The app may be rewriting what it is given."
         return f'{_GET_IT}, and set "adb_keyboard" to always.'
 
-    def write(self, text: str) -> None:
+    def write(self, text: str) -> bool:
         if self._needs_keyboard(text):
-            self._write_by_keyboard(text)
-            return
+            return self._write_by_keyboard(text)
         # `input text` reads %s as a space, and has no way to escape it but to part the two.
         parts = re.split(r"(?<=%)(?=s)", text)
         bursts = ("".join(burst) for part in parts for burst in _pieces(part, _BURST))
         self._send_all([f"input text {quote(one.replace(' ', '%s'))}" for one in bursts])
+        return True
 
     def give_keyboard_back(self) -> None:
         if self._restore:
@@ -100,14 +100,16 @@ class Keys:
             line += f" && {command}" if line else command
         self.send(line)
 
-    def _write_by_keyboard(self, text: str) -> None:
+    def _write_by_keyboard(self, text: str) -> bool:
         try:
             self._switch_keyboard()
+            is_listening = self._await_keyboard()
             for piece in _pieces(text, 150):
                 encoded = base64.b64encode("".join(piece).encode("utf-8", "replace")).decode()
                 said, succeeded = self._link.do(f"am broadcast -a ADB_INPUT_B64 --es msg {encoded}")
                 if not succeeded or _REFUSED.search(said):
                     raise StepError("The phone did not pass the text on to ADBKeyboard.")
+            return is_listening
         finally:
             with suppress(StepError):  # It is tried again when the run ends.
                 self.give_keyboard_back()
@@ -126,15 +128,18 @@ class Keys:
                 f"The phone would not switch to ADBKeyboard: {complaint(said)}. "
                 "Turn it on in the phone's keyboard settings."
             )
-        # It hears broadcasts only once it is bound to the field and drawn.
+
+    def _await_keyboard(self) -> bool:
+        """It hears broadcasts only once it is bound to the field and drawn."""
         deadline = time.monotonic() + _BINDING
         while time.monotonic() < deadline:
             said = self._link.ask("dumpsys input_method | grep -E 'mCurId=|mIsInputViewShown='")
             is_bound = "mCurId=" not in said or f"mCurId={ADB_KEYBOARD}" in said
             if is_bound and ("mIsInputViewShown=true" in said or "mIsInputViewShown" not in said):
-                break
+                time.sleep(0.3)
+                return True
             time.sleep(0.1)
-        time.sleep(0.3)
+        return False
 
 
 def _pieces(whole: Sequence[str], size: int) -> Iterator[Sequence[str]]:

@@ -38,6 +38,8 @@ class AndroidPhone:
         self._size = (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
         self._unit = int(densities[-1]) / 160 if densities else 2.5
         self._keyboards = set(re.findall(r"^([\w.]+)/", f"{said}\n{ADB_KEYBOARD}", re.MULTILINE))
+        level = link.ask("getprop ro.build.version.sdk").strip()
+        self._is_old = level.isdecimal() and int(level) < 26
         self._screen = Box(0, 0, *(self._size or (0, 0)))
         self._crash = self._front = self._orientation = ""
         self._own_rotation: dict[str, str] = {}
@@ -150,12 +152,15 @@ class AndroidPhone:
         self._keys.check(text)
 
     def erase(self, field: Node) -> None:
-        self._keys.erase(field.value or "")
-        self._hints.erased()
+        # Before Android 8, a password field doesn't tell even how much it holds.
+        is_silent = self._is_old and "masked" in field.states and not field.placeholder
+        if held := field.value or "•" * 40 * is_silent:
+            self._keys.erase(held)
+            self._hints.erased()
 
-    def write(self, text: str) -> None:
-        self._hints.wrote(text)
-        self._keys.write(text)
+    def write(self, text: str) -> bool:
+        self._hints.wrote()
+        return self._keys.write(text)
 
     def typing_advice(self) -> str:
         return self._keys.advice()
@@ -189,7 +194,8 @@ class AndroidPhone:
         deadline = time.monotonic() + _COMING_UP
         while time.monotonic() < deadline:
             activity = ask_windows(self._link).activity
-            if not activity or activity.startswith(f"{self._apps.expected}/") or "perm" in activity:
+            asks = "Permission" in activity
+            if not activity or asks or activity.startswith(f"{self._apps.expected}/"):
                 return
             time.sleep(0.1)
 

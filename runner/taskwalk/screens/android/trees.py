@@ -70,11 +70,12 @@ class Trees:
     def _give_up(self, error: Exception) -> None:
         """The service and a dump can't both be connected to the phone's accessibility."""
         self._stop()
+        self._has_tried = False
         self._link.ask("true")  # A device that has gone is the better explanation.
         why = f"uiautomator2 does not work on {self._link.serial} ({type(error).__name__})"
         if self._choice == "uiautomator2":
-            self._has_tried = False
             raise StepError(f'{why}. Stop other automation on it, or set "android_tree" to dump.')
+        self._has_tried = True
         log.warning("%s, so the slower uiautomator dump is used.", why)
 
     def _stop(self) -> None:

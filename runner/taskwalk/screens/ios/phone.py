@@ -166,12 +166,14 @@ class IosPhone:
             raise StepError("Nothing was typed: Appium takes some of these characters for keys.")
 
     def erase(self, field: Node) -> None:
+        if not field.value:
+            return
         try:
             self._session.do(lambda d: d.switch_to.active_element.clear())
         except Refused:
-            self.write("\b" * len(field.value or ""))
+            self.write("\b" * len(field.value))
 
-    def write(self, text: str) -> None:
+    def write(self, text: str) -> bool:
         try:
             field = self._session.ask(lambda d: d.switch_to.active_element)
         except Refused:
@@ -186,6 +188,7 @@ class IosPhone:
                 self._perform({"type": "key", "id": "keyboard", "actions": keys})
         except Refused:  # Its message may quote the text.
             raise StepError("The phone did not take the text. Is its keyboard showing?") from None
+        return True
 
     def typing_advice(self) -> str:
         return 'Turn auto-correction off, or lower the capability "maxTypingFrequency".'

@@ -22,6 +22,7 @@ DEEPEST = 60
 """XCUITest leaves out what is nested deeper than it is told, and fails if told more than 62."""
 _UDID = re.compile(r"[0-9A-Fa-f-]{24,40}")
 _STANDARD = ("platformName", "browserName", "browserVersion")
+_ALWAYS_TEXT = re.compile(r"(?:Version|Name|Id|udid|Password)$")
 _UNSUPPORTED = re.compile(
     r"not (?:yet )?(?:been )?implemented|unknown (?:mobile )?command|unsupported execute method"
     r"|could not be found|only supported on",
@@ -57,8 +58,15 @@ def capabilities(settings: Settings) -> dict[str, Any]:
         "settings[respectSystemAlerts]": True,
         "settings[snapshotMaxDepth]": DEEPEST,
     }
-    given = [*((key, value) for key, value in own.items() if value), *settings.capabilities.items()]
+    given: list[tuple[str, object]] = [(key, value) for key, value in own.items() if value]
+    given += [(key, _typed(key, value)) for key, value in settings.capabilities.items()]
     return {key if ":" in key or key in _STANDARD else f"appium:{key}": one for key, one in given}
+
+
+def _typed(key: str, value: object) -> object:
+    """Settings are read as text, so that a version keeps its noughts."""
+    is_plain = isinstance(value, str) and re.fullmatch(r"true|false|0|[1-9][0-9]*", value)
+    return json.loads(str(value)) if is_plain and not _ALWAYS_TEXT.search(key) else value
 
 
 def _config(settings: Settings, timeout: float) -> AppiumClientConfig:

@@ -167,9 +167,7 @@ class Source:
         if fits and not is_icon and not any(one.text for one in inner):
             view.text = view.name
         if kind == "Button" and value not in ("", "0", "1", view.name):
-            view.role, view.value = "combobox", value
-            view.states |= {"readonly", "clickable"}
-            view.text = ""
+            view.value = value  # A menu's choice, or a tab's badge.
 
     def _as_toggle(self, view: View, value: str) -> None:
         """SwiftUI makes a whole row a switch, and only the knob at its end takes a tap."""

@@ -37,18 +37,27 @@ class Eyes:
         box = self.box_of(node)
         if node.role == "point":
             return within(box)
-        around = set(self.snapshot.around(node))
-        others = [
-            other.box
-            for other in self.snapshot.nodes
-            if other.box and other not in around and "covered" not in other.states
-            if (other.role in CONTROLS or "clickable" in other.states) and not other.box.holds(box)
-        ]
+        area = self.scroller(node)
         # A bar is no obstacle to its own buttons.
-        bars = [bar for bar in self.sight.bars if not (bar.holds(box) and not self.scroller(node))]
-        obstacles = [*others, *bars, *filter(None, [self.sight.keyboard])]
+        bars = [bar for bar in self.sight.bars if area or not bar.holds(box)]
+        obstacles = [*self._rivals(node, box, area), *bars, *filter(None, [self.sight.keyboard])]
         spots = (within(overlap(box, self.sight.screen), *shares) for shares in _NEAREST_FIRST)
         return next((one for one in spots if not any(is_in(one, b) for b in obstacles)), None)
+
+    def _rivals(self, node: Node, box: Box, area: Node | None) -> Iterator[Box]:
+        """No tree says what is in front. A smaller control is, and so is one that floats."""
+        around, scrolled = set(self.snapshot.around(node)), set(area.walk()) if area else set()
+        most = self.box_of(area).area / 4 if area else 0
+        for other in self.snapshot.nodes:
+            reacts = other.role in CONTROLS or "clickable" in other.states
+            if not (reacts and other.box) or other in around or "covered" in other.states:
+                continue
+            is_beneath = (
+                node not in self.snapshot.around(other) and self.scroller(other) is not area
+            )
+            is_smaller = other.box.area < box.area and not (is_beneath and area is None)
+            if is_smaller or (other not in scrolled and other.box.area < most):
+                yield other.box
 
     def box_of(self, node: Node) -> Box:
         return next((one.box for one in self.snapshot.around(node) if one.box), self.sight.screen)

@@ -86,7 +86,8 @@ class Phone(Protocol):
     def erase(self, field: Node) -> None:
         """Empties the field, which has the focus."""
 
-    def write(self, text: str) -> None: ...
+    def write(self, text: str) -> bool:
+        """Whether there is reason to think that something took it."""
 
     def typing_advice(self) -> str:
         """What to do about characters that get lost."""

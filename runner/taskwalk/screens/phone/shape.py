@@ -16,6 +16,7 @@ def snapshot_of(sight: Sight) -> Snapshot:
     top = View("document", sight.screen, children=list(sight.windows))
     _understand(top, sight.screen)
     _mark_covered(top, sight.keyboard)
+    _mark_drawn(top)
     title = _title(top, sight)
     for window in top.children:
         window.looks_like = window.looks_like or "window"
@@ -143,8 +144,14 @@ def _mark_covered(top: View, keyboard: Box | None) -> None:
             place(child, (*path, child.layer, number))
 
     place(top, ())
-    covers = [(v, path) for v, path in places if _reacts(v) or v.looks_like == "backdrop"]
-    covers = [(view, path) for view, path in covers if view.children and _texts(view)]
+    # What scrolls slides under the things around it.
+    scrolled = {one for view, _ in places if _is_scroller(view) for one in view.walk()[1:]}
+    covers = [
+        (view, path)
+        for view, path in places
+        if (_reacts(view) or view.looks_like == "backdrop") and view not in scrolled
+        if view.children and _texts(view)
+    ]
     for view, path in places[1:]:
         is_under_keys = keyboard and overlap(view.box, keyboard).area > 0.9 * view.box.area
         if is_under_keys or any(
@@ -152,6 +159,21 @@ def _mark_covered(top: View, keyboard: Box | None) -> None:
             for cover, over in covers
         ):
             view.states.add("covered")
+
+
+def _is_scroller(view: View) -> bool:
+    return view.role == "list" or "partial" in view.states
+
+
+def _mark_drawn(top: View) -> None:
+    """A large view with nothing in it or over it may draw words of its own, for OCR to read."""
+    views = top.walk()
+    worded = [one.box for one in views if one.text or one.name or one.role in CONTROLS]
+    for view in views:
+        is_bare = view.role in ("generic", "img") and not (view.children or view.looks_like)
+        is_large = is_bare and view.box.area >= top.box.area / 4
+        if is_large and not any(overlap(view.box, box).area for box in worded):
+            view.looks_like = "picture"
 
 
 def _title(top: View, sight: Sight) -> str:

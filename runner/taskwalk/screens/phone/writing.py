@@ -18,12 +18,21 @@ _CATCHING_UP = 1
 def write(action: a.Type, nodes: Sequence[Node], phone: Phone, eyes: Eyes) -> None:
     phone.check_text(action.text)
     field = _focus(nodes[0], phone, eyes) if action.target else None
-    if field and field.value:
+    if field:
         phone.erase(field)
-    if action.text:
-        phone.write(action.text)
-        if field:
-            _proofread(action.text, field, phone, eyes)
+    if not action.text:
+        return
+    before = eyes.snapshot.focused
+    if not phone.write(action.text):
+        now = eyes.look().focused
+        held = (now and now.value) or ""
+        if action.text not in held and held in ("", before and before.value):
+            raise StepError(
+                "The text did not arrive, as the phone showed no keyboard. Tap the field first. "
+                'On an emulator, turn on "Use on-screen keyboard".'
+            )
+    if field:
+        _proofread(action.text, field, phone, eyes)
 
 
 def _focus(field: Node, phone: Phone, eyes: Eyes) -> Node | None:
