@@ -67,7 +67,8 @@ class Agent:
         self.step_usage, self.accounts = Usage(), []
         settings = self.settings
         is_wanted = settings.kept_screenshots or settings.previous_screenshot != "off"
-        if is_wanted and settings.engine != "literal" and self.models.sees_images(settings):
+        may_call = settings.engine != "literal" and settings.cache_strategy != "execute"
+        if is_wanted and may_call and self.models.sees_images(settings):
             self.album.new_step(self.body, settings.kept_screenshots)
 
     def talk(
