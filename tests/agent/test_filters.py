@@ -161,6 +161,14 @@ def test_nothing_is_concluded_from_part_of_a_screen(tmp_path, conclusion, settin
     assert len(listed(agent.requests[1].text)) == 53
 
 
+@pytest.mark.parametrize(
+    ("sentence", "count"),
+    [("Move every crate", 52), ("Edit the oldest crate", 52), ('Move crate tt to "All"', 4)],
+)
+def test_a_sentence_about_all_rows_is_not_filtered(tmp_path, sentence, count):
+    assert len(listed(first_view(sentence, large(), tmp_path, **TEXT))) == count
+
+
 def test_giving_up_stands_once_the_whole_screen_has_been_seen(tmp_path):
     with pytest.raises(GaveUp):
         carry_out("Edit crate tt", Drawn(large()), tmp_path, CANNOT, step_turns=2, **TEXT)

@@ -36,7 +36,7 @@ def first_request(
         idle = Desk(task.file.parent, project, lambda: None, str, print, print)
         idle.desktop = Desktop() if settings.platform == "desktop" else None
         more = apps.offered(Toolbox(ProjectTools(project), idle).specs(), prompts.apps, in_front)
-        own = own_tools(prompts, with_listing(acting.SCHEMAS, settings))
+        own = own_tools(prompts, with_listing(acting.schemas(settings), settings))
         role, message, tools = "acting", "act", [*own, *more]
     listed = (f"{tool.name}: {tool.description} {json.dumps(tool.schema)}" for tool in tools)
     return {

@@ -1,5 +1,6 @@
 """Decides how much of the screen one conversation is shown, and when that is too little."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,18 @@ from PIL import Image
 from taskwalk.agent import view
 from taskwalk.agent.body import Body
 from taskwalk.agent.conversation import ACT, Call, Result
+from taskwalk.language.quotes import lex
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import Snapshot
 
 LIST = "list_controls"
 LIST_SCHEMA = {"type": "object", "properties": {"about": {"type": "string"}}, "required": []}
+
+_NEEDS_EVERY_ROW = re.compile(
+    r"\b(?:all|every|each|most|least|how many"
+    r"|(?:cheap|dear|low|high|old|new|lat|earli|larg|small|bigg|long|short)est)\b",
+    re.IGNORECASE,
+)
 
 
 def is_filtering(settings: Settings) -> bool:
@@ -39,7 +47,8 @@ class Lens:
     ) -> None:
         self._settings, self._body, self._about = settings, body, about
         self._project, self._warn = project, warn
-        self._is_open = not (about and is_filtering(settings))
+        is_about_some = about and not _NEEDS_EVERY_ROW.search(lex(about).skeleton)
+        self._is_open = not (is_about_some and is_filtering(settings))
         self._sought = ""
         """What the model has asked to be shown next."""
         self._is_partial = self._has_acted = False
