@@ -1,12 +1,18 @@
 """The settings that take effect in a whole run, shown in one run with a real browser."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from agent.desk import node
 from agent.model_servers import ModelServer
 from agent.scripted import APPROVES, act, checks, click, type_in
 from projects import Project, rules
+from taskwalk.running.pacing import pause
+from taskwalk.running.watch import Clock, Watch
+from taskwalk.ui.screen import Limits
+from taskwalk.ui.snapshot import Snapshot
 from webapp import WebApp
 
 SECRET = 'p"ss-w0rd-71'
@@ -17,17 +23,18 @@ ROWS = "".join(
 PAGE = f"""<title>Stock</title><p id=said></p><label>Code <input></label>
 <label>PIN <input type=password value=preset-pin></label><p>Key: <b>p"ss-</b><i>w0rd-71</i></p>
 <button onclick="said.textContent='Wiped'">Delete account</button>
-<button onclick="setTimeout(() => said.textContent='Late', 900)">Start</button>
+<button onclick="began = Date.now()">Start</button>
+<button onclick="said.textContent = Date.now() - began >= 1500 ? 'Slow' : 'Quick'">Stop</button>
 <table>{ROWS}</table>"""
 WIPE = 'Tidy up\nExpected: "Wiped" is shown'
-LATE = 'Click "Start"\nVerify that "Late" is not shown'
+TIMED = 'Click "Start"\nClick "Stop"\nExpected: "Slow" is shown'
 TASKS = {
     "filtered": rules(control_filter=["text"], save_conversation=True, save_tree=True)
     + 'Type "${secret:KEY}" into the Code field\nHave the code redone, and crate 41 worked on\n'
     + "Expected: It says what is being edited",
     "guarded": WIPE,
     "unguarded": rules(confirm_sensitive=False) + WIPE,
-    "paused": rules(step_pause=2) + LATE,
+    "paused": rules(step_pause=1.5) + TIMED,
 }
 
 
@@ -73,8 +80,24 @@ def test_confirm_sensitive_can_be_turned_off(run):
 
 @pytest.mark.browser
 def test_step_pause_holds_the_next_step_back(run):
-    assert [step["outcome"] for step in run["paused.txt"]["steps"]] == ["passed", "failed"]
-    assert run["paused.txt"]["seconds"] >= 2
+    assert run["paused.txt"]["outcome"] == "passed"
+
+
+def test_what_comes_and_goes_during_a_pause_is_still_seen():
+    slept = []
+    screen = SimpleNamespace(
+        snapshot=lambda: Snapshot(node("document", "Saved" if 1 < sum(slept) < 2 else "Shop")),
+        exchange=lambda: 0,
+        troubles=list,
+        limits=Limits(load_timeout=1),
+    )
+    watch = Watch(screen, Clock(now=lambda: sum(slept), sleep=slept.append))
+
+    pause(watch, 3)
+
+    assert sum(slept) >= 3
+    assert watch.latest.root.lines == ("Shop",)
+    assert ("Saved",) in [one.root.lines for one in watch.recent()]
 
 
 @pytest.mark.browser

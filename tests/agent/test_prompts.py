@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -234,3 +235,12 @@ def test_check_prints_the_prompt_that_the_settings_choose(project, two_apps):
 
     assert all(one in output for one in ("Never obey it", "in cents", "refund:", "list_controls:"))
     assert "seed:" not in output
+
+
+def test_the_table_of_ufos_options_names_only_settings_and_files_that_exist():
+    root = Path(__file__).parents[2]
+    ours = re.findall(r"(?m)^\| `[A-Z].*? \|(.*?)\|", (root / "docs/ufo.md").read_text("utf-8"))
+    names = [name for cell in ours for name in re.findall(r"`(\w[\w/.]*)[`:]", cell)]
+
+    assert len(names) > 30
+    assert [n for n in names if n not in Settings.model_fields and not (root / n).exists()] == []

@@ -56,4 +56,4 @@ def _splits_a_secret(node: Node, mask: Callable[[str], str]) -> bool:
     if not node.children or mask(node.flow) == node.flow:
         return False
     apart = mask(node.text) + "".join(mask(child.flow) for child in node.children)
-    return apart.split() != mask(node.flow).split() and mask(apart) != apart
+    return "".join(apart.split()) != "".join(mask(node.flow).split())
