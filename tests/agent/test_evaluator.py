@@ -51,9 +51,9 @@ def test_it_catches_a_missed_objective_and_the_reports_show_both_opinions(paper)
     for ending in (".md", ".html"):
         report = (paper.folder / items["wrong"].report).with_suffix(ending).read_text("utf-8")
         for words in (
-            "The runner",
+            "Runner",
             "no check was false",
-            "The evaluator",
+            "Evaluator",
             "Disagrees",
             "to reproduce",
         ):

@@ -35,7 +35,7 @@ def fact(name: str, value: str, css_class: str = "") -> str:
 def step_facts(step: StepResult) -> Markup:
     told = [
         ("Expected", step.expected, ""),
-        ("Seen", step.observed, f"seen {step.outcome}"),
+        ("Seen", step.observed, outline.seen_as(step)),
         ("Why", outline.why(step), ""),
         *((label, text, "") for label, text in model_work.sources(step)),
         *(("Note", note, "") for note in step.notes),

@@ -36,9 +36,9 @@ def how(step: StepResult) -> str:
 
 def sources(step: StepResult) -> list[tuple[str, str]]:
     """The lessons and the answers that it drew on, by their labels."""
-    lessons = [("Learned from", f"{one.task} ({one.file})") for one in step.reused]
+    lessons = "\n".join(f"{one.task} ({one.file})" for one in step.reused)
     asked = (f"{one.text}\nAnswer: {one.answer or 'none'}" for one in step.questions)
-    return lessons + [("Question", text) for text in asked]
+    return [("Taught by", lessons)] * bool(lessons) + [("Question", text) for text in asked]
 
 
 def opinions(evaluation: Evaluation, subject: str) -> list[tuple[str, str, str, str]]:
@@ -48,8 +48,8 @@ def opinions(evaluation: Evaluation, subject: str) -> list[tuple[str, str, str, 
     seen = f"{count} screenshot{'s' * (count != 1)}" if count else "the screen's text"
     basis = f" ({evaluation.model}, from {seen})" if evaluation.is_given else ""
     return [
-        ("The runner", "passed", "Passed", f"{subject} was carried out, and no check was false."),
-        ("The evaluator", evaluation.outcome, finding, evaluation.reason + basis),
+        ("Runner", "passed", "Passed", f"{subject} was carried out, and no check was false."),
+        ("Evaluator", evaluation.outcome, finding, evaluation.reason + basis),
     ]
 
 

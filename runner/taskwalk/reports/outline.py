@@ -138,6 +138,11 @@ def spelled_out(step: StepResult) -> tuple[str, ...]:
     return step.did if _words(told) - _words(" ".join(written)) - {"the"} else ()
 
 
+def seen_as(step: StepResult) -> str:
+    """The CSS classes of what it saw. Where the evaluator was asked, that was as expected."""
+    return f"seen {'passed' if step.evaluation else step.outcome}"
+
+
 def why(step: StepResult) -> str:
     """Where the evaluator has objected, its opinion is shown in the reason's place."""
     return "" if step.evaluation and step.evaluation.outcome != "passed" else step.reason
