@@ -23,7 +23,7 @@ _KINDS = {
 _FILLERS = re.compile(r"^(?:the|an?) +| +(?:app|application|program)$", re.IGNORECASE)
 _TOOLKITS = re.compile(rb"lib(?:X11|xcb|gtk|Qt\dGui|SDL|wx_|fltk|tk)[-\w.]*\.so")
 _WINDOWS_GUI = 2
-_NEARLY = 88
+_NEARLY = 85
 
 
 def resolve(name: str, settings: Settings) -> Program:

@@ -108,7 +108,8 @@ class Display:
         number = self._serve(["Xvfb", "-displayfd", "1", *screen, *private], answers=True)
         host = os.uname().nodename.encode() if sys.platform != "win32" else b""
         cookie.write_bytes(_authority(0x100, (host, number.encode(), *fields[2:])))
-        self.env |= {"DISPLAY": f":{number}", "XAUTHORITY": str(cookie), "GTK_USE_PORTAL": "0"}
+        self.env |= {"DISPLAY": f":{number}", "XAUTHORITY": str(cookie)}
+        self.env |= {"GTK_USE_PORTAL": "0", "GSK_RENDERER": "cairo"}  # It has no graphics card.
         (rules := self._folder / "openbox.xml").write_text(_OPENBOX)
         self._serve(["openbox", "--sm-disable", "--config-file", str(rules)])
         bus = ["dbus-daemon", "--session", "--nofork", "--print-address"]

@@ -106,11 +106,6 @@ class Hands:
             assert node.box
             return self._own_point((node.box.x, node.box.y))
         spot = self.latest().spot(node := self.wheel.reveal(node))
-        is_title = node.role == "menuitem"
-        if self.latest().menus and not (spot.in_popup or is_title or "expanded" in node.states):
-            # A click beside an open menu would only close that.
-            self.link.desk.press("Escape")
-            raise NotReady("is covered by an open menu")
         if not spot.in_popup:
             self.session.bring_forward(spot.window)
         box = node.box and overlap(node.box, spot.view)
@@ -123,11 +118,22 @@ class Hands:
         covers = [one for one in above if not one.is_minimised]
         for point in _points(_handle_of(node, box)) if box else ():
             if not any(one.box.holds(Box(*point, 0, 0)) for one in covers):
+                self._close_popup(node, point)
                 self._outline(node)
                 return point
         raise NotReady(
             f'is covered by the window "{covers[-1].title}"' if covers else "is out of view"
         )
+
+    def _close_popup(self, node: Node, point: Point) -> None:
+        """A click beside an open menu or a list of suggestions would only close that."""
+        tree = self.latest()
+        if tree.spots[node].in_popup or node.role == "menuitem" or "expanded" in node.states:
+            return
+        is_in_the_way = self.link.desk.swallows(point)
+        if is_in_the_way or (is_in_the_way is None and tree.menus):
+            self.link.desk.press("Escape")
+            raise NotReady("is covered by an open menu")
 
     def _own_point(self, point: Point) -> Point:
         self._take_keys()

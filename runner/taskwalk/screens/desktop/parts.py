@@ -34,7 +34,7 @@ class Part:
     box: Box | None = None
     """None where it is not drawn."""
     flags: set[str] = field(default_factory=set)
-    """A node's states, and `toggle`, `editable` and `unseen`."""
+    """A node's states, and `toggle`, `editable`, `unseen` and `popup`."""
     columns: int = 0
     """Of a table that has cells and no rows."""
     key: str = ""

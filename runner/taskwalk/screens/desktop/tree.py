@@ -79,6 +79,7 @@ class Tree:
         self.menus: list[Node] = []
         """The menus and the dropdowns' lists that are open."""
         self._screen = screen
+        self._floating: list[Node] = []
         self._is_modal = [_is_modal(window, view.trees.get(window.ref)) for window in windows]
         nodes = [
             self._window(window, view.trees.get(window.ref), place)
@@ -87,6 +88,7 @@ class Tree:
         for popup in view.popups if windows else ():
             at = Spot(popup, windows[-1], screen, in_popup=True)
             nodes += [node for node in self._nodes(popup, at) if node.children]
+        nodes += self._floating
         placed = {node for top in nodes for node in top.walk()}
         floating = [node for node in reversed(self.menus) if node not in placed]
         self.root = Node("document", box=screen, children=(*nodes, *floating))
@@ -128,6 +130,10 @@ class Tree:
         return [node for part in _in_reading_order(parts) for node in self._nodes(part, at)]
 
     def _nodes(self, part: Part, at: Spot) -> list[Node]:
+        if "popup" in part.flags:
+            inside = replace(at, in_popup=True, in_list=False, view=self._screen)
+            self._floating += self._nodes(replace(part, flags=part.flags - {"popup"}), inside)
+            return []
         if part.role == "tab_group":
             return self._tabs(part, at)
         if part.role in _LEFT_OUT or not (part.box or (at.in_list and part.role in _ROWS)):
@@ -268,9 +274,14 @@ class Tree:
             popups[0].key = part.key and f"{part.key}/menu"
         inside = replace(at, in_popup=True, in_dropdown=is_dropdown, view=self._screen)
         is_open = [node for one in popups for node in self._nodes(one, inside) if node.children]
+        nested = [one for one in part.walk() if "popup" in one.flags and one is not part]
+        for one in nested if is_dropdown else ():
+            self._nodes(one, inside)
+            one.box = None
+            one.flags.remove("popup")
         rest = [one for one in part.children if one not in popups and one not in items]
         flags = part.flags - {"selected", "expanded", "collapsed"}
-        flags |= {"expanded"} if is_open else {"collapsed"} if is_dropdown else set()
+        flags |= {"expanded"} if is_open or nested else {"collapsed"} if is_dropdown else set()
         return replace(part, children=rest, flags=flags)
 
 
@@ -287,6 +298,8 @@ def _content(part: Part, children: list[Node], flags: set[str]) -> tuple[str, st
         return value, "", []
     if part.role == "combo_box" and not inner:
         flags.add("readonly")
+        lines = (line for child in children for line in child.lines)
+        value = value or next((one for one in lines if one not in (part.name, part.label)), "")
         return value, "", [Node("text", text=value, box=part.box)] if value else []
     if not flags & {"editable", "disabled"} and part.role != "spin_button":
         flags.add("readonly")
@@ -374,7 +387,9 @@ def _shows_only_icon(part: Part, children: list[Node]) -> bool:
     """A name that would not fit into its button is one for screen readers, and is not shown."""
     if part.role not in ("button", "toggle_button") or part.box is None:
         return False
-    return len(part.name) > 4 and part.box.width < 1.3 * part.box.height and not children[1:]
+    letters, width = len(part.name), part.box.width
+    is_long = letters > 4 or (letters > 2 and width < 10 * letters + 8)
+    return is_long and width < 1.3 * part.box.height and not children[1:]
 
 
 def _lies_in(part: Part, tab: Part) -> bool:

@@ -15,7 +15,9 @@ Address = tuple[str, str]
 
 _PREFIX = "org.a11y.atspi."
 _LABELLED_BY = 2
-_ON_SCREEN = 0
+_ON_SCREEN, _IN_WINDOW = 0, 1
+_ROOT = "/org/a11y/atspi/accessible/root"
+_TOOLKIT = ("ToolkitName", "Version")
 _STATES = {"checked": 4, "focused": 12, "pressed": 20, "selected": 23, "showing": 25}
 _MOST_ROWS_IN_VIEW = 200
 _NOTHING = "/org/a11y/atspi/null"
@@ -27,6 +29,7 @@ def address_of(element: xa11y.Element) -> Address:
 
 class Atspi:
     def __init__(self) -> None:
+        self._is_gtk_4: dict[str, bool] = {}
         launcher = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
         try:
             with open_dbus_connection("SESSION") as session:
@@ -52,6 +55,17 @@ class Atspi:
         reply = self._bus.send_and_get_reply(message)
         is_answer = reply.header.message_type is MessageType.method_return and reply.body
         return reply.body[0] if is_answer else None
+
+    def is_gtk_4(self, at: Address) -> bool:
+        if at[0] not in self._is_gtk_4:
+            facts = (self._get((at[0], _ROOT), f"Application.{one}") for one in _TOOLKIT)
+            self._is_gtk_4[at[0]] = " ".join(map(str, facts)).upper().startswith("GTK 4.")
+        return self._is_gtk_4[at[0]]
+
+    def is_drawn(self, at: Address, bounds: xa11y.Rect) -> bool:
+        """GTK 4 leaves a hidden page its place and its states, but it holds no point."""
+        x, y = bounds.x + bounds.width // 2, bounds.y + bounds.height // 2
+        return self._call(at, "Component.Contains", "iiu", x, y, _IN_WINDOW) is not False
 
     def label(self, at: Address) -> str:
         relations = self._call(at, "Accessible.GetRelationSet") or ()

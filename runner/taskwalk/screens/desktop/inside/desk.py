@@ -36,7 +36,7 @@ class Desk:
             from taskwalk.screens.desktop.inside import atspi, x11
 
             self._bus = atspi.Atspi()
-            self._system = x11.X11(self._input, self._scale)
+            self._system = x11.X11(self._input, self._scale, self._bus)
         else:
             self._system = System(self._input, self._scale)
         self._elements: list[xa11y.Element] = []
@@ -52,7 +52,7 @@ class Desk:
         return self._system.windows()
 
     def look(self, windows: Sequence[Window]) -> View:
-        reader = Reader(self._bus)
+        reader = Reader(self._bus, self._system.popups)
         self._elements = reader.elements
         fronts, popups = self._system.elements(windows)
         trees = {ref: reader.read(*found) for ref, found in fronts.items()}
@@ -63,6 +63,9 @@ class Desk:
         image = Image.frombytes("RGBA", (shot.width, shot.height), shot.pixels)
         image.convert("RGB").save(data, "JPEG", quality=90, subsampling=0)
         return data.getvalue()
+
+    def swallows(self, point: Point) -> bool | None:
+        return self._system.swallows(Box(*point, 0, 0))
 
     def activate(self, window: Window) -> None:
         self._system.activate(window)

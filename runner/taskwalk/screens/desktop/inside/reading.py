@@ -2,12 +2,15 @@
 
 import re
 import sys
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
 import xa11y
 
 from taskwalk.screens.desktop.inside.system import Placement
 from taskwalk.screens.desktop.parts import Part
+from taskwalk.ui.snapshot import Box
 
 if TYPE_CHECKING:
     from taskwalk.screens.desktop.inside.atspi import Atspi
@@ -46,9 +49,9 @@ _SECRET = re.compile(r"pass(?:word|code|phrase)|\bpin\b", re.IGNORECASE)
 class Reader:
     """For one look."""
 
-    def __init__(self, bus: "Atspi | None") -> None:
+    def __init__(self, bus: "Atspi | None", popups: Callable[[], Iterable[Box]]) -> None:
         self.elements: list[xa11y.Element] = []
-        self._bus = bus
+        self._bus, self._popups = bus, cache(lambda: list(popups()))
         self._keys: set[str] = set()
 
     def read(self, element: xa11y.Element, placement: Placement, depth: int = 0) -> Part:
@@ -72,9 +75,22 @@ class Reader:
             # GTK gives no place to a cell that is scrolled away, nor to a row that is hidden.
             if part.role == "list_item" and not part.box:
                 return Part("group")
+            if part.box and depth and self._bus.is_gtk_4((str(raw.get("bus_name")), "")):
+                placement = self._onto_popup(part, part.box, placement)
         if _has_content(part, raw):
             self._read_children(element, part, placement, depth)
         return part
+
+    def _onto_popup(self, part: Part, box: Box, placement: Placement) -> Placement:
+        """GTK 4 places a popover at the control that it hangs from. Its size gives it away."""
+        for popup in self._popups():
+            if abs(popup.width - box.width) + abs(popup.height - box.height) <= 2:
+                self._popups().remove(popup)
+                part.box = popup
+                part.flags.add("popup")
+                x, y = placement.x + popup.x - box.x, placement.y + popup.y - box.y
+                return Placement(placement.scale, x, y)
+        return placement
 
     def _read_children(
         self, element: xa11y.Element, part: Part, placement: Placement, depth: int
@@ -92,10 +108,17 @@ class Reader:
     def _ask_bus(
         self, bus: "Atspi", element: xa11y.Element, part: Part, placement: Placement
     ) -> bool:
-        """Whether that has given it its children too."""
+        """Whether that has settled its children too."""
         from taskwalk.screens.desktop.inside.atspi import address_of
 
         at = address_of(element)
+        if bus.is_gtk_4(at) and part.role not in ("window", "dialog"):
+            if part.role == "group" and re.fullmatch(r"(?:[A-Z][a-z]+){2,}", part.name):
+                part.name = ""  # The app's own class.
+            if element.bounds and not bus.is_drawn(at, element.bounds):
+                part.box = None
+                part.flags.add("unseen")
+                return True
         if part.role in (*_FIELDS, "password", "table", "list", "tree", "switch", "toggle_button"):
             part.label = bus.label(at)
         if part.role in ("text_field", "password") and not part.value:
@@ -104,7 +127,8 @@ class Reader:
             part.flags.add("checked")
         if part.role == "combo_box":
             # GTK and Qt both give the chosen option as the name, unless the app has set one.
-            part.value = part.value or bus.chosen(at) or part.name
+            part.value = part.value or bus.chosen(at)
+            part.value = part.value or (part.name if part.name != part.label else "")
             part.name = "" if part.name == part.value else part.name
         if part.role in ("table", "tree", "list"):
             part.columns = bus.columns(at)

@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -82,6 +82,14 @@ class System:
         fronts = {w.ref: (self._listed[w.ref], placement) for w in windows if w.ref in self._listed}
         tops = (top for pid in {w.pid for w in windows} for top in tops_of(pid))
         return fronts, [(top, placement) for top in tops if _is_popup(top)]
+
+    def popups(self) -> Iterator[Box]:
+        """The windows on the screen that no window manager handles, where they are known."""
+        return iter(())
+
+    def swallows(self, point: Box) -> bool | None:
+        """Whether a click there would only close a popup. None where the system doesn't say."""
+        return None
 
     def activate(self, window: Window) -> None:
         if element := self._listed.get(window.ref):

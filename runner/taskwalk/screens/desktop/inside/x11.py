@@ -13,13 +13,14 @@ from Xlib.ext import xtest
 from Xlib.protocol import event
 
 from taskwalk.errors import StepError
+from taskwalk.screens.desktop.inside.atspi import Atspi, address_of
 from taskwalk.screens.desktop.inside.system import Placed, Placement, System, sides_of, tops_of
 from taskwalk.screens.desktop.parts import Window, middle
 from taskwalk.ui.snapshot import Box
 
 _DELIVERY_SECONDS = 3
 _UNPINGED_SECONDS = 0.05
-_WIDEST_BORDER = 30
+_WIDEST_SHADOW = 30
 _FROM_A_PAGER = 2
 _OUTLINE_RGB = 0xE8590C
 _UNICODE_KEYSYMS = 0x01000000
@@ -28,8 +29,9 @@ _FURNITURE = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION")
 
 
 class X11(System):
-    def __init__(self, keyboard: xa11y.InputSim, scale: float) -> None:
+    def __init__(self, keyboard: xa11y.InputSim, scale: float, bus: Atspi) -> None:
         super().__init__(keyboard, scale)
+        self._bus = bus
         self._x = display.Display()
         self._x.set_error_handler(lambda *_: None)  # A window may go at any moment.
         self._root = self._x.screen().root
@@ -123,22 +125,32 @@ class X11(System):
         scale = max(1, round(window.box.width / max(bounds.width, 1) * 2) / 2)
         across = (window.box.width - bounds.width * scale) / 2
         down = (window.box.height - bounds.height * scale) / 2
-        if (bounds.x, bounds.y) == (0, 0) and -scale <= down <= _WIDEST_BORDER * scale:
+        if self._bus.is_gtk_4(address_of(top)):
             return Placement(scale, window.box.x + across, window.box.y + down)
         return Placement(scale)
 
     def _is_up(self, top: xa11y.Element, scale: float) -> bool:
-        """Whether a window that no window manager handles is on the screen there."""
-        if (box := Placement(scale).box(top.bounds)) is None:
-            return False
+        box = Placement(scale).box(top.bounds)
+        return box is not None and any(one.holds(middle(box)) for one in self.popups())
+
+    def popups(self) -> Iterator[Box]:
         for window in self._root.query_tree().children:
             with suppress(error.XError):
                 facts = window.get_attributes()
                 if facts.override_redirect and facts.map_state == X.IsViewable:
                     size = window.get_geometry()
-                    if Box(size.x, size.y, size.width, size.height).holds(middle(box)):
-                        return True
-        return False
+                    yield Box(size.x, size.y, size.width, size.height)
+
+    def swallows(self, point: Box) -> bool:
+        popups = [one for one in self.popups() if min(one.x, one.y) >= -_WIDEST_SHADOW]
+        if not popups or any(one.holds(point) for one in popups):
+            return False
+        # Unlike a tooltip, such a popup holds the pointer.
+        modes = (X.GrabModeAsync, X.GrabModeAsync, X.NONE, X.NONE, X.CurrentTime)
+        status = self._root.grab_pointer(False, 0, *modes)
+        self._x.ungrab_pointer(X.CurrentTime)
+        self._x.sync()
+        return bool(status == X.AlreadyGrabbed)
 
     def activate(self, window: Window) -> None:
         self._ask_manager(window, "_NET_ACTIVE_WINDOW", [_FROM_A_PAGER, X.CurrentTime])
@@ -202,7 +214,10 @@ class X11(System):
             if not number or ping not in self._numbers(window, "WM_PROTOCOLS"):
                 time.sleep(_UNPINGED_SECONDS)
                 return
-            self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+            # GTK sends its answer with the one mask, and Qt with the other.
+            self._root.change_attributes(
+                event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask
+            )
             try:
                 window.send_event(self._message(window, "WM_PROTOCOLS", [ping, stamp, number]))
                 self._await_pong(window, [ping, stamp])
