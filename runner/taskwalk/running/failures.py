@@ -1,5 +1,7 @@
 """The ways in which a step ends without passing, besides a plain `StepError`."""
 
+import re
+
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.ui.checks import Check
 from taskwalk.ui.snapshot import Snapshot
@@ -33,4 +35,5 @@ class Undecided(StepError):
 def refuse_crashed(snapshot: Snapshot | None) -> None:
     if snapshot and snapshot.crash:
         cause = snapshot.crash.strip().partition("\n")[0].rstrip(".")
+        cause = re.sub(r"^\S+ crashed: ", "", cause)
         raise Crashed(Verdict(False, snapshot.crash, f"the app crashed: {cause}"))
