@@ -34,7 +34,8 @@ def test_each_provider_completes_a_task_of_several_steps(project, app, with_mode
     assert second["usage"]["model_calls"] == 3
     assert run.results["usage"]["model_calls"] == len(run.server.requests) == 7
     assert run.server.requests[0].images == 1
-    assert not any(KEY.encode() in path.read_bytes() for path in project.folder.rglob("*.*"))
+    files = [path for path in project.folder.rglob("*") if path.is_file()]
+    assert not any(KEY.encode() in path.read_bytes() for path in files)
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "uitars"])
@@ -269,9 +270,8 @@ def test_secrets_are_typed_by_name_and_reach_no_request_recording_or_log(project
         *project.folder.glob("recordings/**/*.*"),
         *project.folder.glob("agent_workspace/**/*.*"),
     ]
-    assert [
-        p.name for p in made if p.suffix not in (".jpg", ".png") and b"zq7" in p.read_bytes()
-    ] == []
+    texts = [p for p in made if p.is_file() and p.suffix not in (".jpg", ".png")]
+    assert [p.name for p in texts if b"zq7" in p.read_bytes()] == []
 
 
 def test_a_secret_is_not_typed_into_another_sites_frame(project, app, with_model):
