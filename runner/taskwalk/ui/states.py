@@ -97,6 +97,9 @@ def _is_selected(node: Node, snapshot: Snapshot) -> bool | None:
 
 def _empty(check: State, reading: Reading, snapshot: Snapshot) -> Verdict:
     node = reading.node
+    if snapshot.is_native and _may_be_either(node, snapshot):
+        seen = describe(node, snapshot)
+        return Verdict(None, seen, f"the system doesn't say whether {seen} is empty", (node,))
     if check.target.kind in ("", "field") and (chosen := chosen_in(node, snapshot)) is not None:
         return _verdict(check, node, not chosen, snapshot)
     holds_items = node.role in layout.LISTS | layout.TABLES or len(node.lines) > 1
@@ -114,6 +117,15 @@ def _empty(check: State, reading: Reading, snapshot: Snapshot) -> Verdict:
         return replace(verdict, observed="(empty)")
     why = f'expected {check.target} to be empty, but it shows "{reading.observed}"'
     return replace(verdict, observed=reading.observed, why=why)
+
+
+def _may_be_either(field: Node, snapshot: Snapshot) -> bool:
+    """Android may give a hint as a field's content, and nothing at all of a password."""
+    if field.value is None:
+        return "masked" in field.states
+    return (
+        bool(field.value) and field.value == field.placeholder and field.ref not in snapshot.typed
+    )
 
 
 def _verdict(check: State, node: Node, so: bool, snapshot: Snapshot) -> Verdict:

@@ -1,5 +1,6 @@
 """What the finder makes of the trees that each toolkit writes."""
 
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -98,6 +99,7 @@ def test_flutter_is_tapped_by_descriptions_which_prove_no_text_absent():
     row = (0, 200, 400, 70)
     eyes = android(
         node(VIEW, (20, 100, 200, 30), desc="Wrong password"),
+        node("EditText", (20, 400, 360, 50), clickable=True),
         node(VIEW, row, desc="Orders\n3 open", clickable=True),
     )
 
@@ -174,6 +176,15 @@ def test_a_hint_is_learnt_from_an_emptied_field_and_kept_while_it_is_filled():
     seen("(555) 12", "focused")
     hints.erased()
     assert seen("Phone", "focused") == ("", "Phone")
+
+
+def test_a_text_that_may_be_a_hint_makes_a_field_neither_empty_nor_filled():
+    field = View("textbox", Box(*WHOLE), value="Email", placeholder="Email")
+    eyes = eyes_on(Sight([field], Box(*WHOLE)))
+    eyes.snapshot = replace(eyes.snapshot, is_native=True)
+
+    assert holds(eyes, "The Email field is not empty") is None
+    assert holds(eyes, "The Email field is empty") is None
 
 
 def test_ios_leaves_out_what_is_invisible_and_keeps_what_is_seen_inside_it():

@@ -193,7 +193,8 @@ def _as_window(window: View, screen: Box, *, is_lowest: bool) -> None:
     """Android leaves out what is under a modal window, so a small one that is lowest is modal."""
     views = window.walk()
     texts = [one for one in views if one.text]
-    if not texts and not any(one.value is not None and not one.name for one in views):
+    described = [one for one in views if one.name and not (one.text or one.children)]
+    if not texts or sum(one.box.width > 2 * one.box.height for one in described) > len(texts):
         # Flutter and games draw their own words, and at most describe them.
         window.looks_like = "canvas"
     box = window.box

@@ -11,7 +11,10 @@ _MOST_LINES = 1000
 _PREFIX = re.compile(r"^.*? [VDIWEF] [^:]*: ?|^[VDIWEF]/[^:]*: ?")
 # Some builds log each shell command, and a secret that is typed in pieces would escape masking.
 _TYPING = re.compile(r"input text|ADB_INPUT_B64|\b[VDIWEF][ /]adbd\b|Input\s*: inject")
-_SYSTEM_SAYS = {"Application Error": "crashed", "Application Not Responding": "is not responding"}
+_SYSTEM_SAYS = {
+    "Application Error": "has stopped",
+    "Application Not Responding": "is not responding",
+}
 
 
 class Logcat:
@@ -55,10 +58,10 @@ def read_crash(lines: list[str], packages: Collection[str], focus: str) -> str:
         for number, line in enumerate(said):
             later = said[number + 1 : number + 8]
             if re.match(rf"Process: {process}(?:,|$)", line):
-                return f"{package} crashed: {' '.join(later[:2]) or 'its log has no reason'}"
+                return f"{' '.join(later[:2]) or 'an exception'}, in {package}"
             if re.search(rf">>> {process} <<<", line):
                 signal = next((one for one in later if one.startswith("signal ")), "a signal")
-                return f"{package} crashed: {signal}"
+                return f"{signal}, in {package}"
             if frozen := re.match(rf"\[\d+,\d+,{process},-?\d+,(.*?)\]?$", line):
                 return f"{package} is not responding: {frozen[1]}"
         title, _, owner = focus.partition(": ")

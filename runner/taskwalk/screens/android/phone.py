@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from shlex import quote
 
@@ -31,7 +30,7 @@ class AndroidPhone:
     def __init__(self, link: Link, settings: Settings) -> None:
         self._link, self._settings = link, settings
         self._trees, self._keys = Trees(link, settings.android_tree), Keys(link)
-        self._apps, self._logcat, self._hints = Apps(link), Logcat(link), Hints()
+        self.apps, self._logcat, self._hints = Apps(link), Logcat(link), Hints()
         said = link.ask("wm size; wm density; settings get secure default_input_method")
         # An override comes after the physical figure.
         sizes, densities = re.findall(r"size: (\d+)x(\d+)", said), re.findall(r"ty: (\d+)", said)
@@ -67,7 +66,7 @@ class AndroidPhone:
         for _ in range(_TRIES):
             # What can spoil a tree is asked for after it.
             said, windows = self._trees.read(), ask_windows(self._link)
-            watched = self._apps.watched or {self._front} - {""}
+            watched = self.apps.watched or {self._front} - {""}
             self._crash = self._crash or self._logcat.crash(watched, windows.focus)
             if _is_shut(windows):
                 raise StepError(
@@ -89,8 +88,12 @@ class AndroidPhone:
         address = windows.activity if is_same else dump.package
         self._hints.apply(dump.unsure, address)
         views, astray = dump.windows, ""
-        if self._apps.expected not in ("", dump.package):
-            astray = f"{dump.package} is in front, not {self._apps.expected}"
+        # Before Android 8, a password field doesn't tell even how much it holds.
+        for view in (one for window in views for one in window.walk()) if self._is_old else ():
+            if "masked" in view.states and not (view.value or view.placeholder):
+                view.value = None
+        if self.apps.expected not in ("", dump.package):
+            astray = f"{dump.package} is in front, not {self.apps.expected}"
         if toast := self._trees.toast():
             screen = dump.screen
             low = between(0, screen.bottom * 0.8, screen.right, screen.bottom * 0.9)
@@ -152,9 +155,7 @@ class AndroidPhone:
         self._keys.check(text)
 
     def erase(self, field: Node) -> None:
-        # Before Android 8, a password field doesn't tell even how much it holds.
-        is_silent = self._is_old and "masked" in field.states and not field.placeholder
-        if held := field.value or "•" * 40 * is_silent:
+        if held := "•" * 40 if field.value is None else field.value:
             self._keys.erase(held)
             self._hints.erased()
 
@@ -180,14 +181,11 @@ class AndroidPhone:
             raise StepError(f"The phone could not be turned: {complaint(said)}.")
         self._orientation = orientation
 
-    def open_address(self, address: str) -> None:
-        self._apps.open_address(address)
-
     def open_app(self, app: str) -> None:
         # A crash that nobody has looked at yet must not be forgotten with the old ones.
-        if self._crash or not self._apps.watched:
+        if self._crash or not self.apps.watched:
             self._logcat.forget_faults()
-        self._apps.open(app, self._settings.boot_timeout, afresh=bool(self._crash))
+        self.apps.open(app, self._settings.boot_timeout, afresh=bool(self._crash))
         self._crash = ""
         if self._orientation:
             self.rotate(self._orientation)
@@ -195,27 +193,9 @@ class AndroidPhone:
         while time.monotonic() < deadline:
             activity = ask_windows(self._link).activity
             asks = "Permission" in activity
-            if not activity or asks or activity.startswith(f"{self._apps.expected}/"):
+            if not activity or asks or activity.startswith(f"{self.apps.expected}/"):
                 return
             time.sleep(0.1)
-
-    def close_app(self, app: str) -> None:
-        self._apps.close(app)
-
-    def install(self, path: str) -> None:
-        self._apps.install(path, self._settings.boot_timeout)
-
-    def uninstall(self, app: str) -> None:
-        self._apps.uninstall(app)
-
-    def clear_data(self, app: str) -> None:
-        self._apps.clear(app)
-
-    def is_running(self, app: str) -> bool | None:
-        return self._apps.is_running(app)
-
-    def running_apps(self) -> Sequence[str]:
-        return self._apps.running()
 
 
 def _is_shut(windows: Windows) -> bool:

@@ -49,7 +49,7 @@ class Apps:
         """A crash, and why the app is not in front."""
         state = self._state(self.expected) if self.expected else None
         if state == _NOT_RUNNING:
-            return f"{self.expected} crashed, or quit by itself", ""
+            return f"{self.expected} is no longer running, and no step closed it", ""
         return "", "" if state in (None, _IN_FRONT) else f"{self.expected} is not in front"
 
     def open(self, app: str, timeout: float) -> None:
@@ -63,6 +63,11 @@ class Apps:
                 raise StepError(f"The app {bundle} could not be opened. {refusal}") from None
         self._last = self.expected = bundle
         self.learn(bundle.rpartition(".")[2], bundle)
+
+    def open_address(self, address: str) -> None:
+        self._session.do(lambda d: d.get(address))
+        # Which app it leads to is the phone's choice.
+        self.expected = "" if self.trouble()[1] else self.expected
 
     def close(self, app: str) -> None:
         self._end("terminateApp", self._bundle(app))

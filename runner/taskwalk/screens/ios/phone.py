@@ -3,7 +3,6 @@
 import io
 import re
 from collections import deque
-from collections.abc import Sequence
 from contextlib import suppress
 
 from PIL import Image
@@ -29,7 +28,7 @@ class IosPhone:
     def __init__(self, session: Session, settings: Settings) -> None:
         self._session, self._settings = session, settings
         given = capabilities(settings)
-        self._apps = Apps(session, str(given.get("appium:bundleId", "")))
+        self.apps = Apps(session, str(given.get("appium:bundleId", "")))
         self._deepest = int(given.get("appium:settings[snapshotMaxDepth]", DEEPEST))
         self._source = Source(0, self._deepest)
         self._log: deque[str] = deque(maxlen=_MOST_LINES)
@@ -54,7 +53,7 @@ class IosPhone:
             xml = self._session.ask(lambda d: d.page_source)
         except Refused:
             # The source can't be had of an app that has just died.
-            if crash := self._apps.trouble()[0]:
+            if crash := self.apps.trouble()[0]:
                 return Sight((), self._source.screen or Box(0, 0, 0, 0), crash=crash)
             raise
         source = Source(self._source.scale or self._scale(xml), self._deepest)
@@ -62,11 +61,11 @@ class IosPhone:
         if not (source.screen and source.screen.area):
             raise StepError("The phone's screen could not be read: Appium's page source is empty.")
         self._source = source
-        crash, astray = self._apps.trouble()
-        if (astray or not self._apps.expected) and self._session.query("isLocked") is True:
+        crash, astray = self.apps.trouble()
+        if (astray or not self.apps.expected) and self._session.query("isLocked") is True:
             raise StepError("The iOS device is locked. Unlock it, and set its Auto-Lock to Never.")
-        address = source.bundle or (source.name if astray or crash else self._apps.expected)
-        self._apps.learn(source.name, source.bundle)
+        address = source.bundle or (source.name if astray or crash else self.apps.expected)
+        self.apps.learn(source.name, source.bundle)
         self._mark_focus(source)
         return Sight(
             source.windows,
@@ -197,31 +196,8 @@ class IosPhone:
         self._own_orientation = self._own_orientation or self._session.ask(lambda d: d.orientation)
         self._session.do(lambda d: setattr(d, "orientation", orientation.upper()))
 
-    def open_address(self, address: str) -> None:
-        self._session.do(lambda d: d.get(address))
-        # Which app it leads to is the phone's choice.
-        self._apps.expected = "" if self._apps.trouble()[1] else self._apps.expected
-
     def open_app(self, app: str) -> None:
-        self._apps.open(app, self._settings.boot_timeout)
-
-    def close_app(self, app: str) -> None:
-        self._apps.close(app)
-
-    def install(self, path: str) -> None:
-        self._apps.install(path, self._settings.boot_timeout)
-
-    def uninstall(self, app: str) -> None:
-        self._apps.uninstall(app)
-
-    def clear_data(self, app: str) -> None:
-        self._apps.clear(app)
-
-    def is_running(self, app: str) -> bool | None:
-        return self._apps.is_running(app)
-
-    def running_apps(self) -> Sequence[str]:
-        return self._apps.running()
+        self.apps.open(app, self._settings.boot_timeout)
 
 
 def _pause(seconds: float) -> dict[str, object]:

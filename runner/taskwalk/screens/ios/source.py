@@ -78,7 +78,7 @@ class Source:
         self.screen = screen = self._box(app) if self._box(app).area else _around(boxes)
         views = [view for child in app.findall("*") for view in self._views(child, screen, 1)]
         whole = View("generic", screen, children=views)
-        if not any(one.text or one.value is not None for one in whole.walk()):
+        if not any(one.text for one in whole.walk()):
             whole.looks_like = "canvas"
         if self.keyboard and any(overlap(box, self.keyboard).area for box in self._unseen):
             is_scrolled = any("partial" in one.states for one in whole.walk())
@@ -164,7 +164,7 @@ class Source:
         is_square = width < 1.25 * height and width <= 64
         fits = width * max(1, height // 40) >= _LETTER * len(view.name) and not is_square
         is_icon = len(inner) == 1 and inner[0].role == "img" and width < 100
-        if fits and not is_icon and not any(one.text for one in inner):
+        if (kind == "Icon" or (fits and not is_icon)) and not any(one.text for one in inner):
             view.text = view.name
         if kind == "Button" and value not in ("", "0", "1", view.name):
             view.value = value  # A menu's choice, or a tab's badge.

@@ -50,10 +50,10 @@ class PhoneScreen(NativeScreen):
         return taken
 
     def is_running(self, app: str) -> bool | None:
-        return self._phone.is_running(app)
+        return self._phone.apps.is_running(app)
 
     def processes(self) -> Sequence[str]:
-        return self._phone.running_apps()
+        return self._phone.apps.running()
 
     def deliver(self, action: a.ScreenAction, nodes: Sequence[Node]) -> None:
         phone, eyes = self._phone, self._eyes
@@ -88,17 +88,17 @@ class PhoneScreen(NativeScreen):
     def _manage(self, action: a.ScreenAction) -> None:
         match action:
             case a.Open(address):
-                self._phone.open_address(address)
+                self._phone.apps.open_address(address)
             case a.OpenApp(name):
                 self._phone.open_app(name)
             case a.CloseApp(name):
-                self._phone.close_app(name)
+                self._phone.apps.close(name)
             case a.InstallApp(path):
-                self._phone.install(path)
+                self._phone.apps.install(path, self.settings.boot_timeout)
             case a.UninstallApp(name):
-                self._phone.uninstall(name)
+                self._phone.apps.uninstall(name)
             case a.ClearAppData(name):
-                self._phone.clear_data(name)
+                self._phone.apps.clear(name)
             case _:
                 raise self.cannot(action)
 
