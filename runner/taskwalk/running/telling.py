@@ -17,7 +17,7 @@ T = TypeVar("T")
 _OWN = frozenset(
     {"event", "id", "kind", "outcome", "how", "started", "version"}
     | {"report", "screenshot", "files", "trace", "video", "frames"}
-    | {"worker", "shard", "unique", "digest"}
+    | {"worker", "shard", "unique", "digest", "runner"}
 )
 _LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000, "account": 600}
 _LONGEST |= {"console_errors": 300, "failed_requests": 300}
