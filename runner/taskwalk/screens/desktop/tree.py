@@ -53,6 +53,7 @@ _STATES = frozenset(get_args(NodeState))
 _LEFT_OUT = ("scroll_bar", "scroll_thumb", "separator", "title_bar")
 _ROWS = ("table_row", "table_cell", "row_header", "list_item", "tree_item")
 _SCROLLERS = ("scroll_area", "table", "list", "tree")
+_SLACK = 16
 _CAPTIONED = PRESSABLE | TOGGLES | CELLS | {"heading", "tooltip", "status", "alert"}
 _SHORTCUT = re.compile(r"\t.*| {3,}\S+(?: \S+)?$| \((?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)\)$")
 
@@ -70,6 +71,8 @@ class Spot:
     in_list: bool = False
     in_dropdown: bool = False
     scrolls: bool = False
+    group: str = ""
+    """The name of the nearest group around it."""
 
 
 class Tree:
@@ -106,7 +109,8 @@ class Tree:
 
     def _window(self, window: Window, part: Part | None, place: int) -> Node:
         part = part or Part("window", flags={"partial"})
-        at = Spot(part, window, self._screen, is_covered=any(self._is_modal[place + 1 :]))
+        view = overlap(window.box, self._screen) or self._screen
+        at = Spot(part, window, view, is_covered=any(self._is_modal[place + 1 :]))
         children = self._all(part.children, at)
         states = part.flags & {"partial"}
         # What draws its own controls may show any text.
@@ -150,6 +154,12 @@ class Tree:
         inner = replace(at, in_list=at.in_list or part.role in ("table", "list", "tree"))
         if _scrolls(part) and part.box:
             inner = replace(inner, view=overlap(part.box, at.view) or part.box)
+        if role == "group":
+            inner = replace(inner, group=part.name)
+        elif role in FIELDS - TOGGLES and at.group:
+            # Qt names a field that has no label after its group.
+            name, label = ("" if one == at.group else one for one in (part.name, part.label))
+            part = replace(part, name=name, label=label)
         if _hides_some(part):
             part = replace(part, flags=part.flags | {"partial"})
         children = self._all(_in_rows(part), inner)
@@ -375,7 +385,15 @@ def _hides_some(area: Part) -> bool:
 
 
 def _scrolls(part: Part) -> bool:
-    return part.role in _SCROLLERS or any(one.role == "scroll_bar" for one in part.children)
+    if part.role in _SCROLLERS or any(one.role == "scroll_bar" for one in part.children):
+        return True
+    # Qt's scroll area is a plain group, whose content sticks out of it.
+    box, inner = part.box, (one.box for one in part.children if "popup" not in one.flags)
+    if part.role != "group" or box is None:
+        return False
+    return any(
+        one and max(one.height - box.height, one.width - box.width) > _SLACK for one in inner
+    )
 
 
 def _holds_control(row: Part) -> bool:

@@ -30,7 +30,7 @@ _FINER_ROLES: dict[object, str] = {
     **dict.fromkeys(("scroll pane", "viewport", "AXScrollArea"), "scroll_area"),
     **dict.fromkeys(("password text", "AXSecureTextField"), "password"),
     **dict.fromkeys(("toggle button", "AXToggle"), "toggle_button"),
-    **dict.fromkeys(("animation", "AXBusyIndicator"), "spinner"),
+    "AXBusyIndicator": "spinner",
     **dict.fromkeys(("tree", 50023, "AXOutline"), "tree"),
     "check menu item": "check_menu_item",
     "radio menu item": "radio_menu_item",

@@ -15,7 +15,7 @@ from Xlib.protocol import event
 from taskwalk.errors import StepError
 from taskwalk.screens.desktop.inside.atspi import Atspi, address_of
 from taskwalk.screens.desktop.inside.system import Placed, Placement, System, sides_of, tops_of
-from taskwalk.screens.desktop.parts import Window, middle
+from taskwalk.screens.desktop.parts import Window, around, middle
 from taskwalk.ui.snapshot import Box
 
 _DELIVERY_SECONDS = 3
@@ -97,7 +97,7 @@ class X11(System):
             paired: dict[str, Placed] = {}
             for window, top in pairs:
                 if window.ref not in paired and any(top is one for one in tops):
-                    paired[window.ref] = top, self._placement(window, top)
+                    paired[window.ref] = top, self._by_content(window, top)
                     tops = [one for one in tops if one is not top]
             fronts |= {ref: placed for ref, placed in paired.items() if ref in wanted}
             scale = next((place.scale for _, place in paired.values()), self._scale)
@@ -128,6 +128,18 @@ class X11(System):
         if self._bus.is_gtk_4(address_of(top)):
             return Placement(scale, window.box.x + across, window.box.y + down)
         return Placement(scale)
+
+    def _by_content(self, window: Window, top: xa11y.Element) -> Placement:
+        """GTK 3 measures a window in the screen's pixels, and what is in it in scaled ones."""
+        placement = self._placement(window, top)
+        if self._bus.is_gtk_4(address_of(top)):
+            return placement
+        boxes = [box for one in _contents(top) if (box := Placement(1).box(one.bounds))]
+        content = around(boxes) if boxes else window.box
+        scale = round(window.box.width / content.width)
+        scaled = Box(*(scale * one for one in content))
+        apart = max(abs(one - other) for one, other in zip(scaled, window.box, strict=True))
+        return Placement(scale) if scale > 1 and apart <= _WIDEST_SHADOW * scale else placement
 
     def _is_up(self, top: xa11y.Element, scale: float) -> bool:
         box = Placement(scale).box(top.bounds)
@@ -268,7 +280,7 @@ class X11(System):
 
 def _contents(top: xa11y.Element) -> list[xa11y.Element]:
     with suppress(xa11y.XA11yError):
-        return top.children() if top.role == "window" else [top]
+        return top.children() if top.role in ("window", "dialog", "alert") else [top]
     return []
 
 
