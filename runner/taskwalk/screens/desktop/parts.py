@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from taskwalk.ui.snapshot import Box
 
+ROWS = ("table_row", "table_cell", "row_header", "list_item", "tree_item")
+"""The roles that may be scrolled away, and have no box meanwhile."""
+
 
 @dataclass(frozen=True)
 class Window:

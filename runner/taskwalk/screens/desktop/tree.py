@@ -1,12 +1,12 @@
 """Turns accessibility elements into the nodes that the finder understands."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import cast, get_args
 
-from taskwalk.screens.desktop.parts import Part, View, Window, around, middle, overlap
+from taskwalk.screens.desktop import shapes
+from taskwalk.screens.desktop.parts import ROWS, Part, View, Window, around, overlap
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import CELLS, DIALOGS, FIELDS, PRESSABLE, TOGGLES, Box, Node, NodeState
 
@@ -51,9 +51,6 @@ _ROLES = {
 }
 _STATES = frozenset(get_args(NodeState))
 _LEFT_OUT = ("scroll_bar", "scroll_thumb", "separator", "title_bar")
-_ROWS = ("table_row", "table_cell", "row_header", "list_item", "tree_item")
-_SCROLLERS = ("scroll_area", "table", "list", "tree")
-_SLACK = 16
 _CAPTIONED = PRESSABLE | TOGGLES | CELLS | {"heading", "tooltip", "status", "alert"}
 _SHORTCUT = re.compile(r"\t.*| {3,}\S+(?: \S+)?$| \((?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)\)$")
 
@@ -131,7 +128,7 @@ class Tree:
         return node
 
     def _all(self, parts: Iterable[Part], at: Spot) -> list[Node]:
-        return [node for part in _in_reading_order(parts) for node in self._nodes(part, at)]
+        return [node for part in shapes.in_reading_order(parts) for node in self._nodes(part, at)]
 
     def _nodes(self, part: Part, at: Spot) -> list[Node]:
         if "popup" in part.flags:
@@ -140,9 +137,9 @@ class Tree:
             return []
         if part.role == "tab_group":
             return self._tabs(part, at)
-        if part.role in _LEFT_OUT or not (part.box or (at.in_list and part.role in _ROWS)):
+        if part.role in _LEFT_OUT or not (part.box or (at.in_list and part.role in ROWS)):
             return []
-        if "unseen" in part.flags and part.box and at.view.holds(middle(part.box)):
+        if "unseen" in part.flags and shapes.is_in_view(part.box, at.view):
             return []
         if part.role == "static_text":
             return self._text(part, at)
@@ -152,7 +149,7 @@ class Tree:
         if role == "menu" and not at.in_popup:
             at = replace(at, in_popup=True, view=self._screen)
         inner = replace(at, in_list=at.in_list or part.role in ("table", "list", "tree"))
-        if _scrolls(part) and part.box:
+        if shapes.scrolls(part) and part.box:
             inner = replace(inner, view=overlap(part.box, at.view) or part.box)
         if role == "group":
             inner = replace(inner, group=part.name)
@@ -160,13 +157,13 @@ class Tree:
             # Qt names a field that has no label after its group.
             name, label = ("" if one == at.group else one for one in (part.name, part.label))
             part = replace(part, name=name, label=label)
-        if _hides_some(part):
+        if shapes.hides_some(part):
             part = replace(part, flags=part.flags | {"partial"})
-        children = self._all(_in_rows(part), inner)
+        children = self._all(shapes.in_rows(part), inner)
         if role == "generic" and not part.flags & {"partial", "busy"} and part.role != "spinner":
-            if not (children or _may_be_canvas(part, at.window)):
+            if not (children or shapes.may_be_canvas(part, at.window)):
                 return []
-            if len(children) == 1 and not _scrolls(part) and not part.name:
+            if len(children) == 1 and not shapes.scrolls(part) and not part.name:
                 return children
         node = self._node(role, part, children, at)
         if role in ("menu", "listbox") and at.in_popup and node.children:
@@ -204,7 +201,7 @@ class Tree:
             kind = "toggle"
         if role in _CAPTIONED and not any(child.caption for child in children):
             words = name or (part.value or "" if role in CELLS else "")
-            if words and not (part.label or _shows_only_icon(part, children)):
+            if words and not (part.label or shapes.shows_only_icon(part, children)):
                 children = [Node("text", text=words, box=part.box), *children]
         if role in PRESSABLE | TOGGLES:
             children = [child for child in children if child.role != "img" or child.name]
@@ -215,10 +212,8 @@ class Tree:
             flags.add("busy")
         if role not in DIALOGS:
             flags.discard("modal")
-        if part.box is None or not at.view.holds(middle(part.box)):
-            flags |= (
-                set() if part.box and overlap(part.box, at.view) and children[1:] else {"offscreen"}
-            )
+        if not shapes.is_in_view(part.box, at.view):
+            flags.add("offscreen")
         own = part.label or name
         caption = " ".join(child.caption for child in children).strip()
         if role in PRESSABLE | TOGGLES:
@@ -242,7 +237,7 @@ class Tree:
             ref="" if at.in_list else part.key,
             children=tuple(children),
         )
-        self.spots[node] = replace(at, part=part, scrolls=_scrolls(part))
+        self.spots[node] = replace(at, part=part, scrolls=shapes.scrolls(part))
         return node
 
     def _text(self, part: Part, at: Spot) -> list[Node]:
@@ -261,7 +256,7 @@ class Tree:
             if child.role != "tab":
                 others += self._nodes(child, at)
                 continue
-            own = [one for one in child.children if _lies_in(one, child)]
+            own = [one for one in child.children if shapes.lies_in(one, child)]
             tabs += self._nodes(replace(child, children=own), at)
             rest = self._all((one for one in child.children if one not in own), at)
             if rest and ("selected" in child.flags or not child.box):
@@ -316,102 +311,13 @@ def _content(part: Part, children: list[Node], flags: set[str]) -> tuple[str, st
     return value, {"text_area": "", "password": "password"}.get(part.role, "text"), []
 
 
-def _in_rows(table: Part) -> Iterator[Part]:
-    """On Linux a table holds its titles and its cells, and no rows."""
-    if not table.columns or any(one.role == "table_row" for one in table.children):
-        yield from table.children
-        return
-    if titles := [one for one in table.children if one.role == "column_header" and one.box]:
-        yield _row(titles)
-    cells: list[Part] = []
-    for part in table.children:
-        if part.role not in ("table_cell", "row_header"):
-            yield from () if part.role == "column_header" else (part,)
-            continue
-        cells.append(part)
-        if sum(cell.role == "table_cell" for cell in cells) == table.columns:
-            yield _row(cells)
-            cells = []
-
-
-def _row(cells: list[Part]) -> Part:
-    boxes = [cell.box for cell in cells if cell.box]
-    # In a row that is drawn, a cell that is not is in a hidden column.
-    kept = [_flat(cell) for cell in cells if cell.box or not boxes]
-    flags = {"selected"} if any("selected" in cell.flags for cell in cells) else set()
-    return Part("table_row", box=around(boxes) if boxes else None, flags=flags, children=kept)
-
-
-def _flat(cell: Part) -> Part:
-    """GTK's cell with an icon and a text holds a cell for each."""
-    if not cell.children or any(one.role != "table_cell" for one in cell.children):
-        return cell
-    words = dict.fromkeys(one.name or one.value or "" for one in cell.children)
-    return replace(cell, name=" ".join(filter(None, words)) or cell.name, children=[])
-
-
-def _in_reading_order(parts: Iterable[Part]) -> list[Part]:
-    """A grid lists its children in any order, and "the second Edit" goes by the eye."""
-    parts = list(parts)
-    drawn = {part: part.box for part in parts if part.box}
-    if any(part.role in _ROWS or part.role.endswith("menu_item") for part in parts):
-        return parts
-    lines: dict[Part, int] = {}
-    first: Box | None = None
-    for part, box in sorted(drawn.items(), key=lambda pair: pair[1].y):
-        is_new = first is None or not box.level_with(first)
-        first = box if is_new else first
-        lines[part] = max(lines.values(), default=0) + is_new
-    rows = groupby(lines, lines.__getitem__)
-    ordered = [part for _, row in rows for part in sorted(row, key=lambda one: drawn[one].x)]
-    return ordered + [part for part in parts if part not in drawn]
-
-
 def _is_modal(window: Window, part: Part | None) -> bool:
     return window.is_modal or bool(part and "modal" in part.flags)
-
-
-def _may_be_canvas(part: Part, window: Window) -> bool:
-    is_large = part.box is not None and part.box.area > window.box.area / 4
-    return part.role == "canvas" or (is_large and not part.children)
-
-
-def _hides_some(area: Part) -> bool:
-    """GTK 3 says the same of a control that is scrolled away as of one on a hidden page."""
-    if area.role != "scroll_area" or area.box is None:
-        return False
-    long = (one for one in area.children if one.box and not area.box.holds(one.box))
-    return any(not (part.box or "unseen" in part.flags) for one in long for part in one.walk())
-
-
-def _scrolls(part: Part) -> bool:
-    if part.role in _SCROLLERS or any(one.role == "scroll_bar" for one in part.children):
-        return True
-    # Qt's scroll area is a plain group, whose content sticks out of it.
-    box, inner = part.box, (one.box for one in part.children if "popup" not in one.flags)
-    if part.role != "group" or box is None:
-        return False
-    return any(
-        one and max(one.height - box.height, one.width - box.width) > _SLACK for one in inner
-    )
 
 
 def _holds_control(row: Part) -> bool:
     roles = (_ROLES.get(one.role) for one in row.walk() if one is not row and one.box)
     return any(role in FIELDS or role == "button" for role in roles)
-
-
-def _shows_only_icon(part: Part, children: list[Node]) -> bool:
-    """A name that would not fit into its button is one for screen readers, and is not shown."""
-    if part.role not in ("button", "toggle_button") or part.box is None:
-        return False
-    letters, width = len(part.name), part.box.width
-    is_long = letters > 4 or (letters > 2 and width < 10 * letters + 8)
-    return is_long and width < 1.3 * part.box.height and not children[1:]
-
-
-def _lies_in(part: Part, tab: Part) -> bool:
-    return bool(part.box and tab.box and tab.box.holds(middle(part.box)))
 
 
 def _states(flags: set[str], at: Spot) -> frozenset[NodeState]:

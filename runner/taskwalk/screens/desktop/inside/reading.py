@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import xa11y
 
 from taskwalk.screens.desktop.inside.system import Placement
-from taskwalk.screens.desktop.parts import Part
+from taskwalk.screens.desktop.parts import ROWS, Part
 from taskwalk.ui.snapshot import Box
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ _MOST_ELEMENTS = 5000
 _DEEPEST = 100
 _MOST_CELLS = 400
 _FIELDS = ("text_field", "text_area", "combo_box", "spin_button", "slider")
-_ROWS = ("table_row", "table_cell", "list_item", "tree_item")
 _WITHOUT_CONTENT = ("scroll_bar", "separator", "static_text", "image", "slider", "progress_bar")
 # By `atspi_role`, `ax_role`, `ax_subrole` or `control_type_id`.
 _FINER_ROLES: dict[object, str] = {
@@ -58,7 +57,7 @@ class Reader:
         raw = element.raw
         part = _part(element, raw)
         # Windows, and Qt's lists, call invisible what is only scrolled out of view.
-        if element.visible or not self._bus or part.role in _ROWS:
+        if element.visible or not self._bus or part.role in ROWS:
             part.box = placement.box(element.bounds)
         if not element.visible:
             part.flags.add("unseen")
@@ -146,7 +145,7 @@ def _has_content(part: Part, raw: dict[str, object]) -> bool:
     if raw.get("atspi_role") == "menu" and part.name:
         return bool(part.box) and "selected" in part.flags
     # GTK keeps a page under its tab, also where the tabs are hidden.
-    return bool(part.box) or part.role in ("tab", *_ROWS)
+    return bool(part.box) or part.role in ("tab", *ROWS)
 
 
 def _part(element: xa11y.Element, raw: dict[str, object]) -> Part:
