@@ -153,7 +153,7 @@ def test_a_count_from_another_tasks_steps_is_no_pass(paper):
         ("", "", PORTABLE, True),
         ("", "", APPROVES, False),
         ("", "", {**PORTABLE, "portable_actions": False}, False),
-        ("---\ntitle: Buying a kettle\n---\n", "", PORTABLE, False),
+        ("---\ntitle: Kettles can be bought\n---\n", "", PORTABLE, False),
         ("", '\nType "Kettle" into the Item field', PORTABLE, False),
     ],
     ids=["approved", "review is silent", "review says no", "from the title", "from a later step"],

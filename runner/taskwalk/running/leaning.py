@@ -72,12 +72,12 @@ def of_actions(
         leaning.rule_out("It acts on a bare point.")
     for text, is_value in (found for one in do for found in _texts(one)):
         for piece in _pieces(text, sources.sentence, leaning, sources):
-            if contains(sources.heading, piece):
+            if _mentions(sources.heading, piece):
                 leaning.rule_out(f"“{piece}” may come from the task's title or objective.")
-            elif contains(sources.earlier, piece):
+            elif _mentions(sources.earlier, piece):
                 leaning.needs_same.add(EARLIER_STEPS)
             elif is_value and not contains(sources.shared, piece):
-                if contains(sources.later, piece):
+                if _mentions(sources.later, piece):
                     leaning.rule_out(f"“{piece}” may come from a later step.")
                 elif not is_portable:
                     leaning.rule_out(f"The model chose “{piece}”.")
@@ -98,12 +98,18 @@ def of_checks(
         for piece in _pieces(text, own, leaning, sources):
             # A count or a total follows from all that was done, and from what was there at first.
             is_derived = is_value and (bool(re.search(r"\d", piece)) or not is_portable)
-            if is_value and contains(sources.heading, piece):
+            if is_value and _mentions(sources.heading, piece):
                 leaning.rule_out(f"“{piece}” may come from the task's title or objective.")
-            elif is_derived or contains(sources.earlier, piece):
+            elif is_derived or _mentions(sources.earlier, piece):
                 leaning.needs_same.add(EARLIER_STEPS)
             if is_value:
                 leaning.needs_same.add(PRECONDITIONS)
+
+
+def _mentions(text: str, words: str) -> bool:
+    """Also in the other number: a task about "Anchors" has the model type "Anchor"."""
+    forms = (words, f"{words}s", f"{words}es", re.sub(r"y$", "ies", words), words.removesuffix("s"))
+    return any(contains(text, form) for form in forms if form)
 
 
 def _says(sentence: str, *patterns: re.Pattern[str]) -> bool:

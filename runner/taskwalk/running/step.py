@@ -19,7 +19,7 @@ from taskwalk.running.body import GuardedBody, step_text
 from taskwalk.running.capture import Shot, shoot
 from taskwalk.running.darkroom import Darkroom
 from taskwalk.running.evaluating import Evaluator, objection
-from taskwalk.running.failures import StepFailed, Undecided
+from taskwalk.running.failures import StepFailed, Undecided, refuse_crashed
 from taskwalk.running.ladder import climb_script, could_not_be_done
 from taskwalk.running.memory import Memory
 from taskwalk.running.notebook import Notebook, Page
@@ -134,7 +134,7 @@ class Stepper:
         climb_script(climb, script, self._picture_before if pictures_click else None)
         asking.review_the_rest(climb)
         if ends_with_click and not is_last:
-            actor.watch.look()
+            refuse_crashed(actor.watch.look())
         elif not (trace.done and isinstance(trace.done[-1], Check)):
             actor.watch.settle(actor.patience)
         elif is_last:
