@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from taskwalk.agent.builtin_tools import Desktop
 from taskwalk.agent.models import Models
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import Agent
@@ -30,7 +31,9 @@ from taskwalk.running.stopping import Stop
 from taskwalk.running.values import Values
 from taskwalk.running.watch import Clock
 from taskwalk.screens import Drivers
+from taskwalk.screens.native.screen import NativeScreen
 from taskwalk.settings import Settings
+from taskwalk.ui.actions import SwitchTab
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,11 @@ class Means:
             note,
             files,
         )
+        screen = actor.watch.screen
+        if task.settings.platform == "desktop" and isinstance(screen, NativeScreen):
+            desk.desktop = Desktop(
+                screen.windows, screen.processes, lambda title: actor.act(SwitchTab(title))
+            )
         performer = Performer(actor, Toolbox(self.tools, desk), values, findings)
         confirm, cache_dir = self.confirm, actor.project / task.settings.cache_dir
         person = confirm if isinstance(confirm, Person) else None
