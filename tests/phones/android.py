@@ -221,6 +221,11 @@ class Phone:
         rows = (f"u0_a{n}  {900 + n}  1 1400 900 0 0 S {one}\n" for n, one in enumerate(names))
         return "USER PID PPID VSZ RSS WCHAN ADDR S NAME\n" + "".join(rows)
 
+    def run_pidof(self, package):
+        if self.sdk >= 24 and package not in self.running:
+            raise Refusal("")
+        return "4242\n" if self.sdk >= 24 else "1 2 3 4242\n"
+
     def run_wm(self, what):
         return {"size": "Physical size: 540x1080\n", "density": "Physical density: 240\n"}.get(what)
 

@@ -13,7 +13,7 @@ from taskwalk.screens.phone.phone import no_app
 _APK = "/data/local/tmp/taskwalk.apk"
 _LAUNCHER = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
 _FAILED = re.compile(r"^Error|Exception:|No activities found|monkey aborted", re.MULTILINE)
-_PACKAGE = re.compile(r"\w+(?:\.\w+)+")
+_PACKAGE = re.compile(r"\w+(?:\.\w+)+", re.ASCII)
 # ADB doesn't tell what an app is called, and these are not called as their packages are.
 _CALLED = {
     "clock": ("deskclock", "clockpackage"),
@@ -115,6 +115,9 @@ class Apps:
 
     def is_running(self, app: str) -> bool | None:
         package = self._find(app)
+        # The pidof of Android 6 lists every process, whatever it is asked.
+        if package and self._link.ask(f"pidof {package}").strip().isdecimal():
+            return True
         processes = self._processes() if package else None
         return package in processes if processes else None
 
@@ -158,7 +161,8 @@ class Apps:
     def _find(self, app: str) -> str | None:
         name, packages = self._named(app), self._packages()
         if name in packages or _PACKAGE.fullmatch(name):
-            return name if name in packages else None
+            # Where the list can't be had, the command that follows tells.
+            return name if name in packages or not packages else None
         word = re.sub(r"\W", "", name).casefold()
         words = {word, *_CALLED.get(word, ())}
         parts = {one: re.sub(r"\d+\b", "", one).casefold().split(".")[1:] for one in packages}

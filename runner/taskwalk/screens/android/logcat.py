@@ -1,6 +1,7 @@
 """Reads crashes and the log. It never clears the phone's own, and tells new lines from old."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from taskwalk.errors import StepError
@@ -20,7 +21,7 @@ _SYSTEM_SAYS = {
 class Logcat:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._old_faults: set[str] | None = None
+        self._old_faults: Counter[str] | None = None
         self._last_line = ""
 
     def begin(self) -> None:
@@ -29,12 +30,14 @@ class Logcat:
         self._last_line = next(reversed(self._lines(1)), "")
 
     def forget_faults(self) -> None:
-        self._old_faults = set(self._link.ask(_FAULTS).splitlines())
+        self._old_faults = Counter(self._link.ask(_FAULTS).splitlines())
 
     def crash(self, packages: Collection[str], focus: str) -> str:
         """Of one of these apps, since faults were last forgotten."""
-        lines = self._link.ask(_FAULTS).splitlines()
-        new = [line for line in lines if line not in (self._old_faults or ())]
+        old, new = Counter(self._old_faults), []
+        for line in self._link.ask(_FAULTS).splitlines():
+            old[line] -= 1
+            new += [line] if old[line] < 0 else []
         return read_crash(new, packages, focus)
 
     def since_beginning(self) -> str:
