@@ -11,7 +11,8 @@ from projects import Project, rules
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in phone needs sh")
 
 HOSTILE = "it's; reboot $(reboot) `reboot` 100%s % a&b|c \\ *"
-RULES = rules(platform="android", app=PACKAGE, timeout=3, reaction=0.2, settle=100)
+RULES = rules(platform="android", app=PACKAGE, reaction=0.2, settle=100, screenshots="failures")
+HASTY = rules(timeout=1)
 TASKS = {
     "rules.md": RULES,
     "_data/probe.apk": apk(),
@@ -39,14 +40,12 @@ TASKS = {
         Select "Large" from the Size dropdown
         Expected: "Chose Large" is displayed
         Tap "Rows"
-        Tap "Row 14"
-        Expected: "Picked Row 14" is displayed
+        Tap "Row 9"
+        Expected: "Picked Row 9" is displayed
     """,
-    "3_bug.txt": """
-        Type "${secret:PIN}" into the Password field
-        Tap "Count: 0"
-        Expected: "Count: 2" is displayed
-    """,
+    "3_bug.txt": HASTY
+    + 'Type "${secret:PIN}" into the Password field\n'
+    + 'Tap "Count: 0"\nExpected: "Count: 2" is displayed',
     "4_crash.txt": """
         Tap "Crash"
         Expected: "Could not save" is not displayed
@@ -56,10 +55,7 @@ TASKS = {
         Accept the dialog
         Expected: "Deleted" is displayed
     """,
-    "6_hidden.txt": """
-        Tap "Delete"
-        Expected: "Greet" is not displayed
-    """,
+    "6_hidden.txt": HASTY + 'Tap "Delete"\nExpected: "Greet" is not displayed',
 }
 SECRET = "correct-horse-7-bat"
 
