@@ -6,12 +6,30 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from taskwalk.agent.tools import Tool
     from taskwalk.api import run
-    from taskwalk.errors import TaskwalkError
+    from taskwalk.authoring.session import Session, StepFailure
+    from taskwalk.errors import StepError, TaskwalkError
     from taskwalk.results.model import ItemResult, RunResult, StepResult
 
-__all__ = ["ItemResult", "RunResult", "StepResult", "TaskwalkError", "Tool", "run"]
+__all__ = [
+    "ItemResult",
+    "RunResult",
+    "Session",
+    "StepError",
+    "StepFailure",
+    "StepResult",
+    "TaskwalkError",
+    "Tool",
+    "run",
+]
 
-_HOMES = {"Tool": "agent.tools", "run": "api", "TaskwalkError": "errors"}
+_HOMES = {
+    "Tool": "agent.tools",
+    "run": "api",
+    "Session": "authoring.session",
+    "StepFailure": "authoring.session",
+    "StepError": "errors",
+    "TaskwalkError": "errors",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,0 +1,368 @@
+"""Holds one screen open, and runs steps on it as they come, by a run's own ladder and guards."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from PIL import Image
+
+from taskwalk.agent.models import Models
+from taskwalk.authoring.boundary import Boundary, Stopped, Unready
+from taskwalk.authoring.surroundings import Surroundings
+from taskwalk.errors import capitalised
+from taskwalk.plan.layers import read_environment
+from taskwalk.plan.model import Plan, Step, Task
+from taskwalk.plan.unwritten import plan_unwritten
+from taskwalk.results.attempts import BROKEN
+from taskwalk.results.events import Listener
+from taskwalk.results.folder import LOG, new_run_folder
+from taskwalk.results.model import ItemResult, Outcome, StepResult, Usage
+from taskwalk.running.app import App
+from taskwalk.running.apps import late_crash
+from taskwalk.running.capture import capture
+from taskwalk.running.evaluating import objection
+from taskwalk.running.film import Film
+from taskwalk.running.jobs import Start
+from taskwalk.running.means import Means
+from taskwalk.running.model_guards import Confirm
+from taskwalk.running.native_watch import NativeWatch
+from taskwalk.running.project import Project
+from taskwalk.running.stages import Stage, go_to_start
+from taskwalk.running.step import Stepper
+from taskwalk.running.telling import presentable, secrets_of
+from taskwalk.running.values import built_in, new_unique
+from taskwalk.screens import Drivers
+from taskwalk.secrets import REFERENCE, Secrets
+from taskwalk.ui.snapshot import Snapshot
+
+__all__ = ["Live", "Stopped", "Unready"]
+
+SESSIONS = "_sessions"
+
+
+@dataclass
+class _Turn:
+    """One task's time on the screen."""
+
+    task: Task
+    start: Start
+    stage: Stage
+    stepper: Stepper
+    film: Film | None
+    steps: list[StepResult] = field(default_factory=list)
+    preconditions: list[StepResult] = field(default_factory=list)
+    began: float = field(default_factory=time.monotonic)
+
+
+class Live:
+    """One thread at a time may use it. Only `interrupt` is for the others."""
+
+    def __init__(
+        self,
+        folder: Path | None = None,
+        *,
+        settings: Mapping[str, object] | None = None,
+        front_matter: Mapping[str, object] | None = None,
+        root: Path | None = None,
+        workspace: Path = Path("agent_workspace"),
+        listener: Listener = lambda event: None,
+        confirm: Confirm | None = None,
+        log_level: str = "INFO",
+    ) -> None:
+        """Opens no screen yet. `settings` count as flags do. Raises `UsageError`."""
+        home = Path.cwd()
+        if folder is None and (home / "tasks").is_dir():
+            folder = root or Path("tasks")
+        self.task_folder = home / (folder or "tasks")
+        """Where a task is saved, if it is to run as it has here."""
+        self.environ = read_environment(home)
+        self.project = Project(home, Secrets(self.environ), Models(self.environ))
+        self._place = partial(
+            plan_unwritten,
+            folder,
+            project=home,
+            root=root,
+            flags=settings or {},
+            environ=self.environ,
+            front_matter=front_matter or {},
+        )
+        self.unwritten = self._place()
+        self._admit(self.unwritten.plan)
+        self.folder = new_run_folder(workspace / SESSIONS, datetime.now()).absolute()
+        """Where the pictures are. The paths in results start here."""
+        self._stop = Boundary(self.folder / LOG, self.project.secrets, log_level)
+        self._app = App(home)
+        self._built_in, self._listener, self._turns = dict[str, str](), listener, count(1)
+        self._means = Means.of(
+            self.project,
+            self.folder,
+            built_in=self._built_in,
+            drivers=Drivers(),
+            ensure_app=self._app.ensure,
+            stop=self._stop,
+            emit=lambda event: listener(presentable(event, self.project.secrets)),
+            confirm=confirm,
+        )
+        self._around: Surroundings | None = None
+        self._turn: _Turn | None = None
+        self.setups: list[ItemResult] = []
+        """Of the last start."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _admit(self, plan: Plan) -> None:
+        secrets_of(plan, self.project.secrets)
+        for task in plan.items():
+            self.project.models.named(task.settings)
+
+    @property
+    def is_open(self) -> bool:
+        return self._turn is not None
+
+    @property
+    def task(self) -> Task:
+        """Its settings, rules and phrases are those that apply."""
+        return self._turn.task if self._turn else self.unwritten.task
+
+    @property
+    def stepper(self) -> Stepper:
+        return self._open().stepper
+
+    def start(self, *, literal: bool = False) -> None:
+        """Starts as a run of one task would: the teardowns that are due, the setups, a new screen.
+
+        With `literal`, no step calls a model until the next start. Raises `Unready`.
+        """
+        self.unwritten = self._place()  # Its rules and phrases may have been edited.
+        self.start_task(self.unwritten.plan, self.unwritten.task, literal=literal)
+
+    def start_task(self, plan: Plan, task: Task, *, literal: bool = False) -> None:
+        """For a task of a plan, with its recording. It runs none of its steps."""
+        self.leave()
+        self._admit(plan)
+        self._built_in.update(built_in(date.today(), new_unique()))
+        self._around = around = Surroundings(plan, task, self.project, self._means, self._listener)
+        with self._stop.attending():
+            handed = around.enter()
+            self.setups, was_stopped = around.results("setup"), self._stop.signals
+        if not handed:
+            raise Stopped() if was_stopped else _unready(self.setups, around.results("task")[0])
+        if literal:
+            task = replace(task, settings=task.settings.model_copy(update={"engine": "literal"}))
+        self._begin(task, *handed)
+
+    def go_on(self, task: Task) -> None:
+        """With the next task of a chain, on the same screen."""
+        turn, self._turn = self._open(), None
+        self._begin(task, turn.start.entering(task.opens), turn.stage)
+
+    def _begin(self, task: Task, start: Start, stage: Stage | None) -> None:
+        means, number = self._means, next(self._turns)
+        folder = self.folder / ("steps" if number == 1 else f"steps_{number}")
+        with ExitStack() as unless_open, self.working():
+            if stage and not means.stages.fits(task, stage):
+                stage.close()
+                start, stage = replace(start, remembered=stage.remembered), None
+            stage = stage or means.stages.clean(task, start, False)
+            unless_open.callback(stage.close)
+            actor = means.stages.actor(task, start, stage)
+            stepper, film = means.stepper(actor, stage.remembered, folder, []), None
+            if task.settings.record:
+                film = Film(actor.watch, actor.secrets, means.darkroom, self.folder, folder)
+                actor.film = film.take
+            go_to_start(actor, start, stage)
+            self._turn = _Turn(task, start, stage, stepper, film)
+            unless_open.pop_all()
+
+    def _open(self) -> _Turn:
+        if self._turn is None:
+            self.start()
+        assert self._turn
+        return self._turn
+
+    def do(self, step: Step | str, later: Sequence[Step] = ()) -> StepResult:
+        """One that was stopped is `not_run`. Raises only `Unready`, where it had to start first."""
+        step, turn = Step(step) if isinstance(step, str) else step, self._open()
+        number = len(turn.steps) + 1
+        planned = StepResult(
+            number=number, action=step.action, expected=step.expected, place=step.place
+        )
+        result = self._run(step, planned, partial(turn.stepper.run, step, planned, later))
+        turn.steps.append(result)
+        return result
+
+    def ensure(self, precondition: str) -> StepResult:
+        turn = self._open()
+        planned = StepResult(number=len(turn.preconditions) + 1, expected=precondition)
+        result = self._run(Step(precondition), planned, partial(turn.stepper.precondition, planned))
+        turn.preconditions.append(result)
+        return result
+
+    def _run(self, step: Step, planned: StepResult, work: Callable[[], StepResult]) -> StepResult:
+        turn = self._open()
+        try:
+            with self.working():
+                self.take_in(step)
+                result = work()
+                if turn.film:
+                    turn.film.take()
+        except Unready as broken:
+            result = planned.model_copy(update={"outcome": broken.outcome, "reason": str(broken)})
+        if result.outcome in BROKEN:
+            self._means.darkroom.wait()
+        result = result.model_copy(update={"reason": capitalised(result.reason)})
+        return presentable(result, self.project.secrets)
+
+    def take_in(self, step: Step) -> None:
+        """The guards ask what the tester has written, and here that grows step by step."""
+        turn = self._open()
+        performer, secrets = turn.stepper.performer, self.project.secrets
+        if turn.task.file == self.unwritten.task.file:
+            # A session has no end that a limit on a task's model calls could stand for.
+            turn.stepper.agent.usage = Usage()
+        if step in performer.actor.task.steps or performer.actor.vet:
+            return
+        grown = replace(turn.task, steps=(*performer.actor.task.steps, step))
+        performer.actor.task = performer.values.task = self.unwritten.procedures.applied(grown)
+        for name in REFERENCE.findall(f"{step.action}\n{step.expected}"):
+            if secrets.has(name):
+                performer.values.adopt(name)
+
+    def play(
+        self, steps: Sequence[Step | str], each: Callable[[StepResult], None] = lambda _: None
+    ) -> ItemResult:
+        """On the screen as it is, up to the first step that doesn't pass. Ends with `finish`."""
+        whole = [Step(one) if isinstance(one, str) else one for one in steps]
+        for place, step in enumerate(whole):
+            each(result := self.do(step, whole[place + 1 :]))
+            if result.outcome not in ("passed", "skipped"):
+                break
+        return self.finish()
+
+    def finish(self) -> ItemResult:
+        """The verdict on every step since the start, by the rules for the end of a task."""
+        turn = self._open()
+        stepper, task = turn.stepper, turn.task
+        outcome, reason = _first_trouble(turn.preconditions, turn.steps)
+        if outcome == "passed":
+            outcome, reason = self.ending()
+        usage = sum((one.usage for one in (*turn.preconditions, *turn.steps)), Usage())
+        result = ItemResult(
+            id=task.id,
+            kind="task",
+            title=task.title,
+            report="",
+            outcome=outcome,
+            reason=reason,
+            verified=stepper.verified,
+            seconds=round(time.monotonic() - turn.began, 3),
+            preconditions=tuple(turn.preconditions),
+            steps=tuple(turn.steps),
+            findings=tuple(stepper.performer.findings),
+            usage=usage,
+            attempt=1,
+            platform=task.settings.platform,
+        )
+        film, turn.film, stepper.performer.actor.film = turn.film, None, None
+        filmed = film.finish() if film else {}
+        return presentable(result.model_copy(update=filmed), self.project.secrets)
+
+    def ending(self) -> tuple[Outcome, str]:
+        """What only the end of a task shows, though each of its steps has passed."""
+        turn = self._open()
+        stepper, watch = turn.stepper, turn.stage.watch
+        if stepper.unconfirmed:
+            number, reason = stepper.unconfirmed
+            return "failed", (
+                f"Step {number}: {reason} Another control was tried in its place, but no later "
+                "check bore that out."
+            )
+        try:
+            with self.working():
+                opinion = stepper.evaluate_task() if stepper.evaluator.scope == "task" else None
+                if opinion and opinion.outcome != "passed":
+                    return opinion.outcome, objection(opinion, "Every step")
+                reaction = turn.task.settings.reaction
+                if isinstance(watch, NativeWatch) and (crash := late_crash(watch, reaction)):
+                    return "failed", crash
+        except Unready as broken:
+            return broken.outcome, str(broken)
+        return "passed", ""
+
+    @property
+    def latest(self) -> Snapshot | None:
+        """The last snapshot that anything took. It costs nothing, and holds secrets unmasked."""
+        return self._turn.stage.watch.latest if self._turn else None
+
+    def snapshot(self) -> Snapshot:
+        """A new one, with secrets unmasked. Raises `Unready`."""
+        watch = self._open().stage.watch
+        with self.working():
+            return watch.look()
+
+    def picture(self) -> Image.Image | None:
+        """With secrets painted over, or None where no such picture can be had. Raises `Unready`."""
+        watch = self._open().stage.watch
+        with self.working():
+            return capture(watch, self.project.secrets)
+
+    def give_secret(self, name: str, value: str) -> None:
+        """From now on `${secret:NAME}` types it, and it is masked. It is kept only in memory."""
+        self.project.secrets.give(name, value)
+
+    def interrupt(self) -> None:
+        """From another thread: stops the step that is running, as Ctrl-C does."""
+        self._stop.interrupt()
+
+    def working(self) -> AbstractContextManager[None]:
+        """For work on `stepper`. Whatever goes wrong inside leaves it as `Unready`."""
+        return self._stop.working(self.task.settings.task_timeout)
+
+    def leave(self) -> list[ItemResult]:
+        """Closes the screen and runs the teardowns, whose results it gives."""
+        turn, around, self._turn, self._around = self._turn, self._around, None, None
+        with self._stop.attending(), ExitStack() as owed:
+            if around:
+                owed.callback(around.leave)
+            if turn:
+                owed.callback(turn.stage.close)
+                if turn.film:
+                    turn.film.finish()
+        return around.results("teardown") if around else []
+
+    def close(self) -> None:
+        with ExitStack() as owed:
+            owed.callback(self._app.close, at_once=False)
+            owed.callback(self._means.darkroom.close)
+            owed.callback(self._means.stages.close, at_once=False)
+            self.leave()
+
+
+def _unready(setups: Sequence[ItemResult], task: ItemResult) -> Unready:
+    if not (broken := next((one for one in setups if one.outcome in BROKEN), None)):
+        return Unready(task.reason, task.outcome)
+    reason = "The setup {setup} did not pass. {reason}"
+    return Unready(reason.format(setup=broken.id, reason=broken.reason), broken.outcome)
+
+
+def _first_trouble(
+    preconditions: Sequence[StepResult], steps: Sequence[StepResult]
+) -> tuple[Outcome, str]:
+    for one in (one for one in preconditions if one.outcome not in ("passed", "skipped")):
+        reason = "The precondition “{text}” was not met. {reason}"
+        outcome: Outcome = "not_run" if one.outcome == "not_run" else "blocked"
+        return outcome, reason.format(text=one.expected, reason=one.reason)
+    for one in (one for one in steps if one.outcome not in ("passed", "skipped")):
+        number, reason = one.number, one.reason
+        return one.outcome, f"Step {number}: {reason}"
+    return "passed", ""
