@@ -21,6 +21,8 @@ for name in list(os.environ):
 _no_config = tempfile.mkdtemp(prefix="taskwalk-config-")
 atexit.register(shutil.rmtree, _no_config, ignore_errors=True)
 os.environ["XDG_CONFIG_HOME"] = _no_config
+# Nor their language. This one is asked before every other locale variable, and before Windows.
+os.environ["LANGUAGE"] = "en"
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from taskwalk.cli.configure import configure
 from taskwalk.cli.devices import devices
 from taskwalk.cli.doctor import doctor
 from taskwalk.cli.init import init
+from taskwalk.cli.lang import LANG, after_command
 from taskwalk.cli.report import report
 from taskwalk.cli.review import review
 from taskwalk.cli.run import run
@@ -21,6 +22,7 @@ from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        args = after_command(args, list(self.commands))
         if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
             is_word = bool(args) and args[0].isalpha() and not Path(args[0]).exists()
             if is_word and (hint := did_you_mean(args[0], self.commands)):
@@ -49,6 +51,10 @@ def cli() -> None:
 
     With no command it is "run", and with no path it is the folder "tasks".
     """
+
+
+for _command in cli.commands.values():
+    _command.params.append(LANG)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from taskwalk.settings.learning import LearningSettings
 from taskwalk.settings.native import NativeSettings
 from taskwalk.settings.phones import PhoneSettings
 from taskwalk.settings.prompting import PromptSettings
+from taskwalk.settings.reading import ReadingSettings
 from taskwalk.settings.sight import SightSettings
 
 Platform = Literal["browser", "desktop", "android", "ios"]
@@ -49,6 +50,7 @@ class Settings(
     SightSettings,
     LearningSettings,
     PromptSettings,
+    ReadingSettings,
     BaseModel,
 ):
     model_config = ConfigDict(frozen=True, extra="forbid")
