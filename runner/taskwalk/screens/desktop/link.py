@@ -24,13 +24,11 @@ _SLICE = 0.1
 Answer = tuple[str, Any]
 
 
-class Hung(StepError):
-    pass
-
-
 class Link:
     def __init__(self, env: Mapping[str, str], folder: Path, warden: Warden) -> None:
         self.patience = 30.0
+        self.hang: StepError | None = None
+        """The error of a call that was given up on, until its app has been dealt with."""
         self._env, self._errors, self._warden = env, folder / "helper.log", warden
         self._process: subprocess.Popen[bytes] | None = None
         self._answers: queue.SimpleQueue[Answer] = queue.SimpleQueue()
@@ -69,10 +67,11 @@ class Link:
                     reason = said.rpartition("\n")[2] or "no reason was given"
                     raise StepError(f"The connection to the desktop was lost: {reason}.")
                 return answer
-        raise Hung(
+        self.hang = StepError(
             f"The app did not answer for {self.patience:g} seconds, and may be hanging. "
             'If it is this slow, raise "load_timeout".'
         )
+        raise self.hang
 
     def _start(self) -> "subprocess.Popen[bytes]":
         with self._errors.open("wb") as errors:

@@ -58,6 +58,8 @@ class View:
     """By the window's ref. One that offers no tree is missing."""
     popups: list[Part]
     """The menus, lists and tooltips that are windows of their own."""
+    is_opening: bool = False
+    """The app has a window that is not on the screen yet."""
 
 
 class Refused(Exception):

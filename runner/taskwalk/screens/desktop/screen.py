@@ -1,5 +1,7 @@
 """A desktop as a screen. It shows one app's front window, whatever else is open."""
 
+import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -9,7 +11,7 @@ from taskwalk.errors import StepError
 from taskwalk.screens.desktop.apps import name_of
 from taskwalk.screens.desktop.catalogue import resolve
 from taskwalk.screens.desktop.hands import Hands
-from taskwalk.screens.desktop.link import Hung, Link
+from taskwalk.screens.desktop.link import Link
 from taskwalk.screens.desktop.parts import View, Window
 from taskwalk.screens.desktop.session import Session
 from taskwalk.screens.desktop.tree import Tree
@@ -22,6 +24,7 @@ from taskwalk.ui.snapshot import Node, Snapshot, Tab
 
 _AGAINST_THE_FINGER = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _SHORTEST_PATIENCE = 5
+_TO_OPEN_A_WINDOW = 3
 _OURS = "*"
 """The address of a window that the run works in. Any other has none."""
 
@@ -35,37 +38,37 @@ class DesktopScreen(NativeScreen):
         self._tree = Tree(self._box, (), View({}, []))
         self._wheel = Wheel(link, session, self._look_again, lambda: self._tree)
         self._hands = Hands(link, session, settings, self._wheel, lambda: self._tree)
-        self._hang: Hung | None = None
+        self._acted_at = -math.inf
 
     def begin(self, settings: Settings) -> None:
         super().begin(settings)
         self._hands.settings = settings
         self._link.patience = max(_SHORTEST_PATIENCE, settings.load_timeout)
         # The next task gets a new one, and doesn't wait for the same app again.
-        if self._hang and self._session.current:
+        if self._link.hang and self._session.current:
             self._session.abandon(self._session.current)
-        self._hang = None
+        self._link.hang = None
         del self._session.ended[:-1]
         for app in (*self._session.ended, *self._session.apps):
             app.forget_output()
 
     def read(self) -> Snapshot:
-        if self._hang:
-            raise self._hang
+        if self._link.hang:
+            raise self._link.hang
         session, app = self._session, self._session.current
         windows = session.windows()
         shown = session.in_view(windows)
-        try:
-            view = self._link.desk.look(shown) if shown else View({}, [])
-        except Hung as hang:
-            self._hang = hang
-            raise
+        view = self._link.desk.look(shown) if shown else View({}, [])
         self._tree = Tree(self._box, shown, view)
         front = next((one for one in shown if one.is_active), shown[-1] if shown else None)
+        is_fresh = time.monotonic() - self._acted_at < _TO_OPEN_A_WINDOW
+        # A window may have come or gone while the others were read.
+        is_changing = view.is_opening or (is_fresh and shown != session.in_view(session.windows()))
         return Snapshot(
             self._tree.root,
             address=app.program.name if app else "",
             title=front.title if front else "",
+            pending=("a window to open",) * (is_fresh and is_changing),
             crash=app.failure() if app else "",
             astray=self._astray(windows, shown),
             tabs=tuple(
@@ -120,6 +123,7 @@ class DesktopScreen(NativeScreen):
                 self._wheel.scroll(next(iter(nodes), None), _AGAINST_THE_FINGER[direction])
             case _:
                 raise self.cannot(action)
+        self._acted_at = time.monotonic()
 
     def _type(self, action: a.Type, nodes: Sequence[Node]) -> None:
         if action.target:
@@ -130,9 +134,9 @@ class DesktopScreen(NativeScreen):
             self._hands.press("Enter")
 
     def _close_app(self, name: str) -> None:
-        if self._hang and (app := self._session.find(name, self.settings)):
+        if self._link.hang and (app := self._session.find(name, self.settings)):
             self._session.abandon(app)
-            self._hang = None
+            self._link.hang = None
         self._session.close(name, self.settings)
 
     def _close_window(self) -> None:

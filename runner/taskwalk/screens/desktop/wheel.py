@@ -20,6 +20,7 @@ _MOST_TURNS = 60
 _MOST_NOTCHES = 200
 _USUAL_NOTCH = 100
 """In pixels."""
+_TURNED = ("combobox", "slider", "spinbutton", "tablist")
 _PAGE = 0.75
 _WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _WAYS |= {"top": _WAYS["up"], "bottom": _WAYS["down"]}
@@ -84,9 +85,16 @@ class Wheel:
         raise NotReady("could not be scrolled into view")
 
     def _turn(self, area: Box, way: Way, notches: int) -> None:
-        # Over the scroll bar: over a dropdown or a slider, the wheel would change its value.
-        centre = middle(area)
-        point = (area.right - 4, centre.y) if way[1] else (centre.x, area.bottom - 4)
+        # Over a dropdown or a slider, the wheel would change its value. The scroll bar is safe,
+        # but GTK takes only one notch at a time there.
+        centre, margin = middle(area), area._replace(width=4)
+        nodes = self.latest().root.walk()
+        if not way[1]:
+            point = centre.x, area.bottom - 4
+        elif any(n.role in _TURNED and n.box and overlap(n.box, margin) for n in nodes):
+            point = area.right - 4, centre.y
+        else:
+            point = area.x + 3, centre.y
         self.link.desk.wheel(point, way[0] * notches, way[1] * notches)
         time.sleep(_REDRAW_SECONDS)
 

@@ -56,7 +56,7 @@ class Desk:
         self._elements = reader.elements
         fronts, popups = self._system.elements(windows)
         trees = {ref: reader.read(*found) for ref, found in fronts.items()}
-        return View(trees, [reader.read(*found) for found in popups])
+        return View(trees, [reader.read(*found) for found in popups], self._system.is_opening)
 
     def picture(self) -> bytes:
         shot, data = xa11y.screenshot(), io.BytesIO()

@@ -53,7 +53,9 @@ class Reader:
         self._bus, self._popups = bus, cache(lambda: list(popups()))
         self._keys: set[str] = set()
 
-    def read(self, element: xa11y.Element, placement: Placement, depth: int = 0) -> Part:
+    def read(
+        self, element: xa11y.Element, placement: Placement, depth: int = 0, outer: Box | None = None
+    ) -> Part:
         raw = element.raw
         part = _part(element, raw)
         # Windows, and Qt's lists, call invisible what is only scrolled out of view.
@@ -61,6 +63,9 @@ class Reader:
             part.box = placement.box(element.bounds)
         if not element.visible:
             part.flags.add("unseen")
+        elif raw.get("atspi_role") == "viewport":
+            # GTK 3 loses the place of one that has been scrolled by more than its height.
+            part.box = part.box or outer
         part.handle = len(self.elements)
         self.elements.append(element)
         if self._bus:
@@ -98,7 +103,9 @@ class Reader:
             if depth > _DEEPEST or len(self.elements) > _MOST_ELEMENTS:
                 part.flags.add("partial")
             else:
-                part.children = [self.read(one, placement, depth + 1) for one in element.children()]
+                outer = part.box if part.role == "scroll_area" else None
+                inner = element.children()
+                part.children = [self.read(one, placement, depth + 1, outer) for one in inner]
         except xa11y.PermissionDeniedError:
             raise
         except xa11y.XA11yError:  # It went while it was read, or its app keeps it to itself.

@@ -45,6 +45,8 @@ Placed = tuple[xa11y.Element, Placement]
 class System:
     def __init__(self, keyboard: xa11y.InputSim, scale: float) -> None:
         self._keyboard, self._scale = keyboard, scale
+        self.is_opening = False
+        """Whether the last look met a window that was not on the screen yet."""
         self._listed: dict[str, xa11y.Element] = {}
 
     def is_managed(self) -> bool:

@@ -19,12 +19,13 @@ from taskwalk.screens.desktop.parts import Window, around, middle
 from taskwalk.ui.snapshot import Box
 
 _DELIVERY_SECONDS = 3
-_UNPINGED_SECONDS = 0.05
+_UNPINGED_SECONDS = 0.03
 _WIDEST_SHADOW = 30
 _FROM_A_PAGER = 2
 _OUTLINE_RGB = 0xE8590C
 _UNICODE_KEYSYMS = 0x01000000
 _NAMED_KEYSYMS = {"\n": XK.XK_Return, "\t": XK.XK_Tab}
+_MANAGED = ("frame", "dialog", "file chooser", "alert")
 _FURNITURE = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION")
 
 
@@ -86,6 +87,7 @@ class X11(System):
     def elements(self, windows: Sequence[Window]) -> tuple[dict[str, Placed], list[Placed]]:
         fronts: dict[str, Placed] = {}
         popups: list[Placed] = []
+        self.is_opening = False
         everything, wanted = self.windows(), {window.ref for window in windows}
         for pid in {window.pid for window in windows}:
             tops = [top for top in tops_of(pid) if top.visible and top.bounds]
@@ -99,9 +101,10 @@ class X11(System):
                 if window.ref not in paired and any(top is one for one in tops):
                     paired[window.ref] = top, self._by_content(window, top)
                     tops = [one for one in tops if one is not top]
+            self.is_opening |= any(top.raw.get("atspi_role") in _MANAGED for top in tops)
             fronts |= {ref: placed for ref, placed in paired.items() if ref in wanted}
             scale = next((place.scale for _, place in paired.values()), self._scale)
-            loose = (top for top in tops if top.raw.get("atspi_role") not in ("frame", "dialog"))
+            loose = (top for top in tops if top.raw.get("atspi_role") not in _MANAGED)
             # GTK's popup window may claim the place of the window that it hangs from.
             inner = (one for top in loose for one in _contents(top))
             popups += [(one, Placement(scale)) for one in inner if self._is_up(one, scale)]
@@ -217,7 +220,13 @@ class X11(System):
         self._x.sync()
 
     def await_delivery(self) -> None:
-        """An app answers a ping when it has read the events before it."""
+        """An app answers a ping on reading the input before it, and a second after acting."""
+        began = time.monotonic()
+        self._ping()
+        if time.monotonic() - began < _DELIVERY_SECONDS:
+            self._ping()
+
+    def _ping(self) -> None:
         self._x.sync()
         ping, stamp = self._x.get_atom("_NET_WM_PING"), next(self._pings)
         with suppress(error.XError):
