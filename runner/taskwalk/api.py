@@ -28,7 +28,7 @@ from taskwalk.running.minutes import Minutes
 from taskwalk.running.project import Project
 from taskwalk.running.request import Manner, Request, as_before, info_of, origin_of, portion_of
 from taskwalk.running.resuming import fit_to_store, outdated
-from taskwalk.running.runner import Run, run_here
+from taskwalk.running.runner import Fit, Run, run_here
 from taskwalk.running.scans import Transcriber
 from taskwalk.running.stopping import Aborted, Stop
 from taskwalk.running.telling import secrets_of
@@ -63,11 +63,13 @@ def run(
     return run_request(request, Path(workspace), Manner(workers))[0]
 
 
-def plan_for(request: Request, *, may_spend: bool = False) -> tuple[Plan, Project]:
+def plan_for(
+    request: Request, *, may_spend: bool = False, models: Models | None = None
+) -> tuple[Plan, Project]:
     """With `may_spend`, a scanned PDF that has no transcription yet goes to the model."""
     project = Path.cwd()
     environ = read_environment(project)
-    models = Models(environ)
+    models = models or Models(environ)
     plan = build_plan(
         request.paths,
         project=project,
@@ -85,8 +87,15 @@ def plan_for(request: Request, *, may_spend: bool = False) -> tuple[Plan, Projec
 
 
 def run_request(
-    request: Request, workspace: Path, manner: Manner, listeners: Sequence[Listener] = ()
+    request: Request,
+    workspace: Path,
+    manner: Manner,
+    listeners: Sequence[Listener] = (),
+    *,
+    planned: tuple[Plan, Project] | None = None,
+    fit: Fit | None = None,
 ) -> tuple[RunResult, Path]:
+    """`planned` is for a caller that has made the plan itself."""
     with ExitStack() as stack:
         folder = journal = earlier = None
         if manner.resume:
@@ -95,7 +104,7 @@ def run_request(
             journal = stack.enter_context(closing(Journal(folder / JOURNAL)))
             earlier = read_journal(folder / JOURNAL)
             request, manner = as_before(earlier.start, request, manner)
-        plan, project = plan_for(request, may_spend=True)
+        plan, project = planned or plan_for(request, may_spend=True)
         if earlier:
             spent = earlier.result().usage
             project.models.spend(spent.input_tokens + spent.output_tokens, spent.cost_usd or 0)
@@ -131,7 +140,7 @@ def run_request(
                 if spread:
                     spread.run(run)
                 else:
-                    run_here(run, drivers, manner.confirm, meanwhile=_prepare_reports)
+                    run_here(run, drivers, manner.confirm, _prepare_reports, fit)
         finally:
             app.close(at_once=stop.signals > 1)
         return _conclude(run, time.monotonic() - began, keep, is_resumed=bool(earlier)), folder

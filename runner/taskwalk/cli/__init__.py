@@ -17,6 +17,7 @@ from taskwalk.cli.lang import LANG, after_command
 from taskwalk.cli.report import report
 from taskwalk.cli.review import review
 from taskwalk.cli.run import run
+from taskwalk.cli.serve import serve
 from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 
 
@@ -42,7 +43,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, check, init, configure, doctor, devices, report, review],
+    commands=[run, check, init, configure, doctor, devices, report, review, serve],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="taskwalk")

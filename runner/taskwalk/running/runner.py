@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from taskwalk.running.app import App
 from taskwalk.running.course import Course
@@ -15,6 +16,12 @@ from taskwalk.running.portions import Portion
 from taskwalk.running.project import Project
 from taskwalk.running.stopping import Stop
 from taskwalk.screens import Drivers
+
+if TYPE_CHECKING:
+    from taskwalk.running.means import Means
+
+Fit = Callable[["Means"], "Means"]
+"""Changes what the items of a run in this process are run with."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,11 @@ class Run:
 
 
 def run_here(
-    run: Run, drivers: Drivers, confirm: Confirm | None, meanwhile: Callable[[], None]
+    run: Run,
+    drivers: Drivers,
+    confirm: Confirm | None,
+    meanwhile: Callable[[], None],
+    fit: "Fit | None" = None,
 ) -> None:
     """`meanwhile` is done while the screens close."""
     # These take a while, as starting a browser does.
@@ -52,7 +63,7 @@ def run_here(
         emit=run.minutes.emit,
         confirm=confirm,
     )
-    with closing(Bench(means, run.name)) as bench:
+    with closing(Bench(fit(means) if fit else means, run.name)) as bench:
         lifecycle = Lifecycle(run.course, bench)
         for root in run.portion.plan.roots:
             lifecycle.run(root, Scope())

@@ -1,1 +1,1 @@
-"""Serves runs, the recorder and their page over HTTP and WebSocket."""
+"""The HTTP and WebSocket server, and its web page."""

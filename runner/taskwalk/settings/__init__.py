@@ -11,6 +11,7 @@ from taskwalk.settings.native import NativeSettings
 from taskwalk.settings.phones import PhoneSettings
 from taskwalk.settings.prompting import PromptSettings
 from taskwalk.settings.reading import ReadingSettings
+from taskwalk.settings.serving import ServingSettings
 from taskwalk.settings.sight import SightSettings
 
 Platform = Literal["browser", "desktop", "android", "ios"]
@@ -51,6 +52,7 @@ class Settings(
     LearningSettings,
     PromptSettings,
     ReadingSettings,
+    ServingSettings,
     BaseModel,
 ):
     model_config = ConfigDict(frozen=True, extra="forbid")

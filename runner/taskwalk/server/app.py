@@ -1,0 +1,57 @@
+"""Puts the server's routes together, behind its gate."""
+
+import json
+from collections.abc import Mapping
+from importlib import metadata
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi_offline import FastAPIOffline
+
+from taskwalk.errors import TaskwalkError
+from taskwalk.server import job_routes, project_routes
+from taskwalk.server.gate import Gate
+from taskwalk.server.office import Office
+from taskwalk.server.paths import Refused
+from taskwalk.server.queue import Busy, Full
+
+_STATUSES = {Refused: 403, Busy: 409, Full: 429}
+_ABOUT = "Runs sentences, scripts and folders of tasks. Follow one at `/ws/{session_id}`."
+
+
+def create_app(office: Office) -> FastAPI:
+    app = FastAPIOffline(
+        title="taskwalk",
+        version=metadata.version("taskwalk"),
+        description=_ABOUT,
+        static_url="/docs/assets",
+        swagger_ui_parameters={"validatorUrl": None},
+        exception_handlers={TaskwalkError: _explain, RequestValidationError: _explain_body},
+    )
+    app.state.office = office
+    app.add_middleware(Gate, office=office)
+    app.include_router(job_routes.router)
+    app.include_router(project_routes.router)
+    # The page's and the recorder's routes go here.
+    if office.token:
+        schema = app.openapi()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}]
+    return app
+
+
+async def _explain(_: Request, error: TaskwalkError) -> Response:
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422)
+    return _problem(str(error), status, {"Retry-After": "5"} if status == 429 else None)
+
+
+async def _explain_body(_: Request, error: RequestValidationError) -> Response:
+    """As FastAPI's own answer, without the input, which may be large or hold a password."""
+    return _problem([{key: one[key] for key in ("loc", "msg", "type")} for one in error.errors()])
+
+
+def _problem(
+    detail: object, status: int = 422, headers: Mapping[str, str] | None = None
+) -> Response:
+    # As ASCII, which also holds half of a surrogate pair.
+    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
