@@ -5,6 +5,7 @@ import re
 import secrets
 import select
 import shutil
+import socket
 import struct
 import subprocess
 import sys
@@ -106,7 +107,7 @@ class Display:
         screen = ("-screen", "0", f"{settings.viewport or _SIZE}x24", "-dpi", "96")
         private = ("-nolisten", "tcp", "-noreset", "-auth", str(cookie))
         number = self._serve(["Xvfb", "-displayfd", "1", *screen, *private], answers=True)
-        host = os.uname().nodename.encode() if sys.platform != "win32" else b""
+        host = socket.gethostname().encode()
         cookie.write_bytes(_authority(0x100, (host, number.encode(), *fields[2:])))
         self.env |= {"DISPLAY": f":{number}", "XAUTHORITY": str(cookie)}
         self.env |= {"GTK_USE_PORTAL": "0", "GSK_RENDERER": "cairo"}  # It has no graphics card.

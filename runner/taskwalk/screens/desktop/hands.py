@@ -22,6 +22,7 @@ from taskwalk.ui.snapshot import Box, Node
 Point = tuple[float, float]
 
 _DOUBLE_CLICK_SECONDS = 0.55
+_BUTTON_SECONDS = 0.2
 _LONG_PRESS_SECONDS = 1.0
 _OUTLINE_SECONDS = 0.4
 _SELECT_ALL = "Meta+A" if sys.platform == "darwin" else "Ctrl+A"
@@ -75,6 +76,18 @@ class Hands:
         text = text.replace("\r\n", "\n")
         for start in range(0, len(text), 200):
             self.link.desk.write(text[start : start + 200])
+
+    def strike(self, text: str) -> None:
+        """For keys that press an app's buttons, each of which is deaf while it is drawn down."""
+        run = ""
+        for key in text.replace("\r\n", "\n"):
+            if key in run:
+                self.write(run)
+                time.sleep(_BUTTON_SECONDS)
+                run = ""
+            run += key
+        self.write(run)
+        time.sleep(_BUTTON_SECONDS)
 
     def fill(self, node: Node, text: str) -> None:
         if self.settings.type_by == "value" and node.role != "point":

@@ -20,7 +20,7 @@ from taskwalk.screens.native.screen import NativeScreen
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.screen import NotReady
-from taskwalk.ui.snapshot import Node, Snapshot, Tab
+from taskwalk.ui.snapshot import TYPABLE, Node, Snapshot, Tab
 
 _AGAINST_THE_FINGER = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _SHORTEST_PATIENCE = 5
@@ -128,8 +128,10 @@ class DesktopScreen(NativeScreen):
     def _type(self, action: a.Type, nodes: Sequence[Node]) -> None:
         if action.target:
             self._hands.fill(nodes[0], action.text)
-        else:
+        elif any(node.role in TYPABLE and "readonly" not in node.states for node in nodes):
             self._hands.write(action.text)
+        else:
+            self._hands.strike(action.text)
         if self.settings.enter_after_typing and action.text:
             self._hands.press("Enter")
 
