@@ -21,7 +21,7 @@ def literal(tmp_path_factory):
     clicks = "".join(f'Click "{key}"\n' for key in KEYS)
     run = project.write(
         {
-            "rules.md": rules(**DESKTOP, **EDITOR),
+            "rules.md": rules(**DESKTOP, **EDITOR, reaction=0.3),
             "1_clicks.txt": f'Open the galculator app\n{clicks}Expected: "32768" is shown',
             "2_wrong.txt": rules(timeout=1) + 'Verify that "32769" is shown',
             "2_keys.txt": 'Press Escape\nType "256*128="\nExpected: "32768" is shown',
