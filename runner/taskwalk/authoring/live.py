@@ -22,7 +22,7 @@ from taskwalk.plan.unwritten import plan_unwritten
 from taskwalk.results.attempts import BROKEN
 from taskwalk.results.events import Listener
 from taskwalk.results.folder import LOG, new_run_folder
-from taskwalk.results.model import ItemResult, Outcome, StepResult, Usage
+from taskwalk.results.model import Finding, ItemResult, Outcome, StepResult, Usage
 from taskwalk.running.app import App
 from taskwalk.running.apps import late_crash
 from taskwalk.running.capture import capture
@@ -43,7 +43,7 @@ from taskwalk.ui.snapshot import Snapshot
 
 __all__ = ["Live", "Stopped", "Unready"]
 
-SESSIONS = "_sessions"
+SESSIONS = ".sessions"
 
 
 @dataclass
@@ -276,6 +276,10 @@ class Live:
         film, turn.film, stepper.performer.actor.film = turn.film, None, None
         filmed = film.finish() if film else {}
         return presentable(result.model_copy(update=filmed), self.project.secrets)
+
+    def findings(self) -> list[Finding]:
+        """What the steps since the start have read for the report."""
+        return presentable(self.stepper.performer.findings, self.project.secrets)
 
     def ending(self) -> tuple[Outcome, str]:
         """What only the end of a task shows, though each of its steps has passed."""

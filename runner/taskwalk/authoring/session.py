@@ -75,7 +75,7 @@ class Session:
         return self._passed(self._live.do(Step(_joined(sentences))))
 
     def check(self, *claims: str) -> StepResult:
-        """Waits until all are true, as a step's expected results. It never acts."""
+        """Waits until all are true, as the expected results of one step."""
         __tracebackhide__ = True
         return self._passed(self._live.do(Step(expected=_joined(claims))))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 
+from taskwalk.errors import UsageError
 from taskwalk.plan.model import Folder, Plan, Task
 from taskwalk.results.events import Event, Listener, Origin
 from taskwalk.results.journal import Journal
@@ -85,3 +86,18 @@ def path_to(plan: Plan, task: Task) -> Iterator[Folder]:
     while holder := next((one for one in folders if any(t is task for t in one.items())), None):
         yield holder
         folders = holder.folders
+
+
+def chains_of(plan: Plan) -> list[list[Task]]:
+    """The tasks, those that continue one another together. Raises `UsageError`."""
+    chains: dict[tuple[bool, str], list[Task]] = {}
+    for task in (one for one in plan.items() if one.kind == "task"):
+        chain = chains.setdefault((bool(task.chain), task.chain or task.id), [])
+        if chain and chain[0].file.parent != task.file.parent:
+            name, first = task.id, chain[0].id
+            raise UsageError(
+                f'{name} continues from {first}, in another folder. Only "taskwalk run" follows '
+                "a chain across folders."
+            )
+        chain.append(task)
+    return list(chains.values())

@@ -8,32 +8,39 @@ from typing import Any
 
 import click
 
+from taskwalk.cli.aliases import environment_of, rewrite
 from taskwalk.cli.check import check
 from taskwalk.cli.configure import configure
 from taskwalk.cli.devices import devices
+from taskwalk.cli.do import do
 from taskwalk.cli.doctor import doctor
+from taskwalk.cli.export import export
 from taskwalk.cli.init import init
 from taskwalk.cli.lang import LANG, after_command
 from taskwalk.cli.report import report
 from taskwalk.cli.review import review
 from taskwalk.cli.run import run
 from taskwalk.cli.serve import serve
+from taskwalk.cli.shell import shell
 from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         args = after_command(args, list(self.commands))
-        if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
-            is_word = bool(args) and args[0].isalpha() and not Path(args[0]).exists()
-            if is_word and (hint := did_you_mean(args[0], self.commands)):
-                ctx.fail(f'"{args[0]}" is neither a command nor a path.{hint}')
-            args = ["run", *args]
+        first = args[0] if args else ""
+        is_word = first.isalpha() and first not in self.commands and not Path(first).exists()
+        if is_word and (hint := did_you_mean(first, self.commands)):
+            ctx.fail(f'"{first}" is neither a command nor a path.{hint}')
+        if first not in ("--help", "-h", "--version"):
+            ctx.obj = rewrite(args, self.commands)
+            args = ctx.obj.arguments
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with environment_of(ctx.obj):
+                return super().invoke(ctx)
         except TaskwalkError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 3)
@@ -43,7 +50,20 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, check, init, configure, doctor, devices, report, review, serve],
+    commands=[
+        run,
+        check,
+        init,
+        configure,
+        doctor,
+        devices,
+        report,
+        review,
+        do,
+        shell,
+        export,
+        serve,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="taskwalk")
