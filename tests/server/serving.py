@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 from phones.adb_server import AdbServer
 
 PATIENCE = 120
+TOKEN = "a-token-of-enough-length"
 
 
 class Client:

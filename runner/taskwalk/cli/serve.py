@@ -56,10 +56,9 @@ def serve(
 ) -> None:
     """Serve the web page, and an API that runs tasks."""
     need_server()
-    from taskwalk.plan.layers import project_settings, read_environment
+    from taskwalk.plan.layers import TOKEN, project_settings, read_environment
     from taskwalk.server.listening import listen
     from taskwalk.server.office import Office
-    from taskwalk.server.sessions import TOKEN
 
     project = Path.cwd()
     environ = read_environment(project)

@@ -22,6 +22,8 @@ from taskwalk.settings import Settings
 from taskwalk.settings.phones import IOS_VARIABLES
 
 TOML = "taskwalk.toml"
+TOKEN = "TASKWALK_TOKEN"
+"""The server's. It is no setting, since settings travel to workers and into journals."""
 _PREFIX = "TASKWALK_"
 _VAR_PREFIX = "TASKWALK_VAR_"
 _UIZ_PLATFORM = "UIZ_DEVICE_PLATFORM"
@@ -143,7 +145,7 @@ def _from_environment(environ: Mapping[str, str]) -> tuple[Declared, list[Remark
         if text := printable(environ.get(name, "")).strip():
             values[key], places[key,] = text, name
     for name, raw in sorted(environ.items()):
-        if not name.upper().startswith(_PREFIX):
+        if not name.upper().startswith(_PREFIX) or name == TOKEN:
             continue
         key, text = name[len(_PREFIX) :].lower(), printable(raw)
         if name.upper().startswith(_VAR_PREFIX):

@@ -44,9 +44,12 @@ class Feed:
         with self._lock:
             self._count += 1
             new = Kept(self._count, text, is_picture)
-            self._bytes[is_picture] += len(text)
+            # The first holds the plan, without which the others mean little. It stays.
+            self._bytes[is_picture] += len(text) if self._kept else 0
             while self._bytes[is_picture] > max(MOST_BYTES, len(text)):
-                place = next(n for n, one in enumerate(self._kept) if one.is_picture == is_picture)
+                place = next(
+                    n for n, one in enumerate(self._kept) if n and one.is_picture == is_picture
+                )
                 self._bytes[is_picture] -= len(self._kept.pop(place).text)
             self._kept.append(new)
             self.last = new if is_last else None

@@ -54,7 +54,9 @@ def _is_package_file(name: str, platform: str) -> bool:
     if re.search(r"\.(?:apk|ipa|zip)\s*$", name, re.IGNORECASE):
         return True
     is_path = "/" in name or "\\" in name
-    return platform == "ios" and (is_path or (name.endswith(".app") and os.path.lexists(name)))
+    return platform == "ios" and (
+        is_path or (name.lower().endswith(".app") and os.path.lexists(name))
+    )
 
 
 class OfferedTools(ProjectTools):

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import secrets
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -14,14 +15,14 @@ from starlette.requests import HTTPConnection
 from taskwalk.errors import UsageError
 from taskwalk.plan.build import build_plan
 from taskwalk.plan.declared import as_value
-from taskwalk.plan.layers import read_environment
+from taskwalk.plan.layers import TOKEN, read_environment
 from taskwalk.plan.model import Plan
 from taskwalk.running.telling import secrets_of
 from taskwalk.secrets import Secrets
 from taskwalk.server.orders import Order, Place, claims_of, request_of
 from taskwalk.server.posted import plan_posted
 from taskwalk.server.queue import Queue
-from taskwalk.server.sessions import TOKEN, Session
+from taskwalk.server.sessions import Session
 
 _SHORTEST_TOKEN = 16
 
@@ -76,12 +77,17 @@ class Office:
         self.key = secrets.token_urlsafe(18)
         """Lets a link or a picture, which can't send the token, read the runs' files."""
         self.files = f"/files/{self.key}/"
-        self._closing = ExitStack()
+        self._closing, self._planning = ExitStack(), threading.Lock()
 
     def environ(self) -> dict[str, str]:
         return read_environment(self.project)
 
     def plan(self, order: Order) -> Plan:
+        # One at a time, so that many large requests don't add up in memory.
+        with self._planning:
+            return self._plan(order)
+
+    def _plan(self, order: Order) -> Plan:
         if order.kind != "run":
             return plan_posted(order, self.place, self.environ()).plan
         request = request_of(order, self.place)

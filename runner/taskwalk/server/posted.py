@@ -42,7 +42,13 @@ from taskwalk.ui.actions import Open
 # Those that are allowed are listed, so that a new setting is refused until it has been considered.
 _MAY_SET = ("url", "device", "viewport", "timeout", "step_turns", "chain", "tags")
 # A request teaches later runs nothing, and draws on nothing that people have answered.
-_FORCED = {"cache_strategy": "none", "save_experience": "never", "questions": False, "skip": None}
+_FORCED: dict[str, object] = {
+    "cache_strategy": "none",
+    "save_experience": "never",
+    "questions": False,
+}
+# Its failure is never excused, and its actions are never done twice.
+_FORCED |= {"skip": None, "known_issue": None, "retries": 0}
 _NO_FILES = ".no-files"
 DEVICE = r"^[\w .:()@+-]{0,200}$"
 

@@ -10,13 +10,14 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field
 
+from taskwalk.plan.layers import TOKEN
 from taskwalk.processes import Family, start_python
 from taskwalk.server import job
 from taskwalk.server.feed import Feed, now
 from taskwalk.server.orders import Claim, Kind, Order, Place
 
-TOKEN = "TASKWALK_TOKEN"
 _SECONDS_TO_EXIT = 10
+_SECONDS_FOR_LEFTOVERS = 2
 _CANCELLED = "The session was cancelled."
 
 
@@ -84,7 +85,7 @@ class Session:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SECONDS_TO_EXIT)
             if process.returncode != 0:
-                family.end(0)
+                family.end(_SECONDS_FOR_LEFTOVERS)
             with self._lock, suppress(OSError):
                 self._process = None
                 process.stdout.close()
