@@ -147,10 +147,13 @@ def test_a_command_that_outlasts_its_timeout_has_failed(client, phone):
     assert "0.3 seconds" in session["error"]
 
 
-def test_an_app_is_not_installed_from_a_file_that_is_not_offered(client, phone):
-    session = client.do("/command", command='Open the "private.apk" app', device_id="one")
+def test_an_apps_file_that_is_not_offered_is_neither_installed_nor_read(client, phone):
+    steps = 'Open the "private.apk" app', 'The "private.apk" app is running'
+    script = {"chain": False, "tasks": [{"flow": [one]} for one in steps]}
+    session = client.do("/yaml_testcase", yaml_config=json.dumps(script), device_id="one")
 
-    assert "was refused" in session["error"]
+    items = client.get(f"/runs/{session['run']}").json()["items"]
+    assert ["was refused" in one["reason"] for one in items] == [True, True], items
     assert not [one for one in phone.ran if "install" in one]
 
 
@@ -166,9 +169,9 @@ def test_twenty_jobs_at_once_all_end_or_are_refused(client, phone):
     assert sorted(one.status_code for one in answers) == [200] * 15 + [429] * 5
     assert all(one.json()["detail"] for one in answers if one.status_code == 429)
     ids = [one.json()["session_id"] for one in answers if one.ok]
-    for id in (*ids[3:], holder):
+    for id in (*ids[2:], holder):
         assert client.post(f"/session/{id}/cancel").json()["cancelled"]
-    assert [client.ended(id)["status"] for id in ids] == ["completed"] * 3 + ["failed"] * 12
+    assert [client.ended(id)["status"] for id in ids] == ["completed"] * 2 + ["failed"] * 13
     assert client.messages(ids[-1])[-1]["data"]["error"] == "The session was cancelled."
     assert client.ended(holder)["status"] == "failed"
     assert client.get("/health").json()["active_sessions"] == 0

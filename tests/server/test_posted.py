@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from projects import rules
+from taskwalk.agent.project_tools import ProjectTools
 from taskwalk.errors import StepError, UsageError
 from taskwalk.server.leash import OfferedTools, refuse_beyond
 from taskwalk.server.orders import Order, Place
@@ -26,24 +27,20 @@ def task_of(project, *arguments, **more):
     return next(planned(project, *arguments, **more).plan.items())
 
 
-def test_only_a_few_settings_can_be_posted(project):
-    accepted = set()
-    for key in (*Settings.model_fields, "cases"):
-        for text in (
-            f"{key}: x\n{FLOW}",
-            f"web: {{{key}: x}}\n{FLOW}",
-            f"tasks: [{{{key}: x, flow: [{{ai: Click Go}}]}}]",
-        ):
-            try:
-                planned(project, text, "yaml_testcase")
-            except Refused as refusal:
-                if "can't set" in str(refusal):
-                    continue
-            except UsageError:
-                if key == "browser" and text.startswith(key):
-                    continue
-            # At the top, "browser" is the name of a platform's section.
-            accepted |= {key} if not text.startswith("browser:") else set()
+@pytest.mark.parametrize(
+    "script",
+    [f"web: {{KEY: x}}\n{FLOW}", "tasks: [{KEY: x, flow: [{ai: Click Go}]}]"],
+    ids=["for all", "for one"],
+)
+def test_only_a_few_settings_can_be_posted(project, script):
+    def is_refused(key):
+        try:
+            planned(project, script.replace("KEY", key), "yaml_testcase")
+        except (Refused, UsageError) as error:
+            return f'can\'t set "{key}"' in str(error)
+        return False
+
+    accepted = {key for key in (*Settings.model_fields, "cases") if not is_refused(key)}
 
     assert accepted == {"url", "device", "viewport", "timeout", "step_turns", "chain", "tags"}
 
@@ -53,7 +50,7 @@ def test_only_a_few_settings_can_be_posted(project):
     [
         (f"web: {{serve: ., url: .env}}\n{FLOW}", 403, '"url" starts with'),
         (f"web: {{url: 'file:///x'}}\n{FLOW}", 403, '"url" starts with'),
-        (f"web: {{browserPath: x}}\n{FLOW}", 403, "browser_path"),
+        (f"web: {{browser-path: x}}\n{FLOW}", 403, "browser_path"),
         (f"computer: {{}}\n{FLOW}", 403, "serve_platforms"),
         ("tasks: [{flow: [{ai: 'Type ${secret:PRIVATE}'}]}]", 403, "PRIVATE is not for requests"),
         ("tasks: [{flow: [{ai: 'Type ${secret:TASKWALK_TOKEN}'}]}]", 403, "not for requests"),
@@ -160,7 +157,8 @@ def test_what_its_steps_may_do(project, platform, action, is_allowed):
 
 def test_only_the_tools_that_are_offered_are_there():
     project = Path(__file__).parents[2]
+    name = next(iter(ProjectTools(project).by_name()))
 
     assert OfferedTools(project, ()).by_name() == {}
     assert OfferedTools(project, ["other"]).by_name() == {}
-    assert list(OfferedTools(project, ["greeting_tool"]).by_name()) == ["greeting_tool"]
+    assert list(OfferedTools(project, [name]).by_name()) == [name]

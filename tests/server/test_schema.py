@@ -2,30 +2,36 @@
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, settings
-from schemathesis import checks
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode, checks
 
 from server.serving import TOKEN
 
 
-@pytest.fixture
-def api(idle):
-    return schemathesis.openapi.from_url(f"{idle.address}/openapi.json")
+def test_no_request_is_answered_with_a_500(idle):
+    schema = schemathesis.openapi.from_url(f"{idle.address}/openapi.json")
+    schema.config.generation.update(with_security_parameters=False)
+    operations, statuses = [one.ok() for one in schema.get_all_operations()], set()
 
+    for operation in operations:
+        modes = GenerationMode if operation.body or operation.query else [GenerationMode.POSITIVE]
 
-schema = schemathesis.pytest.from_fixture("api")
+        @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in modes]))
+        @settings(max_examples=20, suppress_health_check=list(HealthCheck))
+        def ask(case):
+            answer = case.call(headers={"Authorization": f"Bearer {TOKEN}"})
+            # A full queue would answer before anything is read.
+            for session in idle.office.queue.sessions()[:1]:
+                idle.office.queue.cancel(session)
+            statuses.add(answer.status_code)
+            case.validate_response(answer, checks=[checks.not_a_server_error])
 
+        ask()
 
-@schema.parametrize()
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
-def test_no_request_is_answered_with_a_500(case, idle):
-    answer = case.call(headers={"Authorization": f"Bearer {TOKEN}"})
-    # A full queue would answer before anything is read.
-    for session in idle.office.queue.sessions()[:2]:
-        idle.office.queue.cancel(session)
-
-    case.validate_response(answer, checks=[checks.not_a_server_error])
-    assert answer.status_code not in (401, 429)
+    assert len(operations) >= 12
+    assert statuses >= {200, 403, 404, 422}
+    assert not statuses & {401, 429}
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from taskwalk.running.entering import enter
 from taskwalk.running.failures import refuse_crashed
 from taskwalk.running.guards import refuse_never, refuse_unasked_app, upload_path
 from taskwalk.running.moves import Mover
+from taskwalk.running.native_watch import NativeWatch
 from taskwalk.running.platforms import (
     MENUS,
     button_or_key,
@@ -36,6 +37,7 @@ from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
 from taskwalk.ui import layout
 from taskwalk.ui.apps import windows_for
+from taskwalk.ui.checks import Running
 from taskwalk.ui.find import find
 from taskwalk.ui.names import Fit, name_of
 from taskwalk.ui.pictured import is_pictured
@@ -80,6 +82,11 @@ class Actor:
 
     def new_step(self) -> None:
         self.notes, self._dismissals = [], 0
+
+    def ask_about(self, check: Running) -> None:
+        """From now on, a desktop's or a phone's snapshots say whether that app is running."""
+        assert isinstance(self.watch, NativeWatch)
+        self.watch.ask_about(check.name)
 
     def act(
         self, action: a.ScreenAction, aimed_at: BeforeDelivery | None = None

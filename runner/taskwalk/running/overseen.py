@@ -10,6 +10,7 @@ from taskwalk.running.jobs import Start
 from taskwalk.running.means import Means
 from taskwalk.running.stages import Stage, Stages
 from taskwalk.ui.actions import ScreenAction
+from taskwalk.ui.checks import Running
 from taskwalk.ui.snapshot import Node, Snapshot
 
 
@@ -17,7 +18,7 @@ class Overseer(Protocol):
     def begin(self, actor: Actor, stage: Stage) -> None:
         """An item is about to be taken to its start."""
 
-    def permit(self, action: ScreenAction) -> None:
+    def permit(self, action: ScreenAction | Running) -> None:
         """Raises `StepError` to refuse. It is asked as written, and again as completed."""
 
     def before(self, action: ScreenAction, nodes: tuple[Node, ...]) -> None: ...
@@ -56,6 +57,10 @@ class _Actor(Actor):
             self._is_told = False
             self.overseer.after()
         return nodes
+
+    def ask_about(self, check: Running) -> None:
+        self.overseer.permit(check)
+        super().ask_about(check)
 
     def _completed(self, action: ScreenAction) -> ScreenAction:
         self.overseer.permit(action)

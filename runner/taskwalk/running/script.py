@@ -132,7 +132,7 @@ class Performer:
         _refuse_empty(check)
         if isinstance(check, Running) and isinstance(self.actor.watch, NativeWatch):
             check = replace(check, name=check.name or self.actor.app)
-            self.actor.watch.ask_about(check.name)
+            self.actor.ask_about(check)
         return check
 
     def check(self, written: Sequence[Check], *, waiting: bool = False) -> list[Verdict]:

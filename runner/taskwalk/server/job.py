@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -98,8 +99,9 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
     if is_posted:
         posted = plan_posted(order, place, environ)
         plan, project = posted.plan, Project(place.project, posted.secrets, models)
-        # So that the history doesn't take it for a run of all the tasks.
-        request = Request([Path()], Path(), keyword=f"POST /{order.kind}")
+        # So that the history takes it neither for a run of all the tasks, nor for another text's.
+        name = f"POST /{order.kind} {zlib.crc32(ascii(order.texts).encode()):08x}"
+        request = Request([Path()], Path(), keyword=name)
     else:
         request = request_of(order, place)
         plan, project = plan_for(request, models=models, may_spend=True)

@@ -11,9 +11,10 @@ from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
 from taskwalk.plan.model import Task
 from taskwalk.ui import actions as a
+from taskwalk.ui.checks import Running
 
 
-def refuse_beyond(action: a.ScreenAction, task: Task, app: str) -> None:
+def refuse_beyond(action: a.ScreenAction | Running, task: Task, app: str) -> None:
     """Sites are held by the `allow` setting, which a posted text always has."""
     settings = task.settings
     match action:
@@ -23,11 +24,11 @@ def refuse_beyond(action: a.ScreenAction, task: Task, app: str) -> None:
             why = 'A request can use only files in the folder that "serve_files" names'
         case a.UninstallApp(name) | a.ClearAppData(name) if name not in ("", app):
             why = 'A request can do that only to the app that the setting "app" names'
-        case a.OpenApp(name) | a.CloseApp(name) if name not in ("", app):
+        case a.OpenApp(name) | a.CloseApp(name) | Running(name) if name not in ("", app):
             if settings.platform != "desktop":
                 if not _is_package_file(name, settings.platform):
                     return
-                why = 'A request opens an app by its name or id. To install one, write "Install"'
+                why = 'Give the name or id of an app, not its file. To install one, write "Install"'
             elif name.casefold() in map(str.casefold, settings.apps):
                 return
             else:
@@ -50,7 +51,7 @@ def _is_offered(name: str, task: Task) -> bool:
 
 
 def _is_package_file(name: str, platform: str) -> bool:
-    """A phone's driver would install it. An id may end in ".app" too."""
+    """A phone's driver would read or install it. An id may end in ".app" too."""
     if re.search(r"\.(?:apk|ipa|zip)\s*$", name, re.IGNORECASE):
         return True
     is_path = "/" in name or "\\" in name

@@ -22,6 +22,7 @@ from taskwalk.running.telling import presentable
 from taskwalk.server.leash import refuse_beyond
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
+from taskwalk.ui.checks import Running
 from taskwalk.ui.snapshot import Node
 
 Send = Callable[[str, Mapping[str, Any]], None]
@@ -63,7 +64,7 @@ class Narrator:
         if self._is_posted and actor.task.settings.platform in PHONES:
             stage.is_new = False  # It goes on from whatever the last request left on the phone.
 
-    def permit(self, action: a.ScreenAction) -> None:
+    def permit(self, action: a.ScreenAction | Running) -> None:
         if self._is_posted:
             assert self._actor
             # Before the first step, it is the project's own address or app that is opened.
