@@ -17,6 +17,7 @@ from taskwalk.cli.doctor import doctor
 from taskwalk.cli.export import export
 from taskwalk.cli.init import init
 from taskwalk.cli.lang import LANG, after_command
+from taskwalk.cli.record import record
 from taskwalk.cli.report import report
 from taskwalk.cli.review import review
 from taskwalk.cli.run import run
@@ -62,6 +63,7 @@ class _Commands(click.Group):
         do,
         shell,
         export,
+        record,
         serve,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 
 from taskwalk.errors import TaskwalkError
-from taskwalk.server import job_routes, project_routes
+from taskwalk.server import job_routes, page, project_routes, recording
 from taskwalk.server.gate import Gate
 from taskwalk.server.office import Office
 from taskwalk.server.paths import Refused
@@ -32,7 +32,8 @@ def create_app(office: Office) -> FastAPI:
     app.add_middleware(Gate, office=office)
     app.include_router(job_routes.router)
     app.include_router(project_routes.router)
-    # The page's and the recorder's routes go here.
+    app.include_router(page.router)
+    app.include_router(recording.router)
     if office.token:
         schema = app.openapi()
         schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

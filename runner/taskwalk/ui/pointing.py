@@ -65,7 +65,7 @@ def smallest_at(x: float, y: float, snapshot: Snapshot) -> Node | None:
     ]
     controls = [node for node in here if node.role in CONTROLS or "clickable" in node.states]
     # On a canvas or a slider, it is the point that matters.
-    controls = [node for node in controls if not _is_surface(node)]
+    controls = [node for node in controls if not is_surface(node)]
     if canvas := next((node for node in here if node.looks_like == "canvas"), None):
         holders = snapshot.around(canvas)
         controls = [node for node in controls if node.role in CONTROLS or node not in holders]
@@ -73,7 +73,7 @@ def smallest_at(x: float, y: float, snapshot: Snapshot) -> Node | None:
     return min(fitting, key=lambda n: n.box.width * n.box.height if n.box else 0, default=None)
 
 
-def _is_surface(node: Node) -> bool:
+def is_surface(node: Node) -> bool:
     is_large = node.box is not None and min(node.box.width, node.box.height) > _LARGEST_ICON
     return node.role == "slider" or (node.role not in CONTROLS and not node.caption and is_large)
 
@@ -123,7 +123,7 @@ def target_for(
             numbered = replace(target, ordinal=nodes.index(node) + 1)
             if found_by(numbered) == (node,):
                 return numbered
-    is_wordless = node.role != "text" and not node.caption and not _is_surface(node)
+    is_wordless = node.role != "text" and not node.caption and not is_surface(node)
     paths = _paths(node, snapshot) if is_wordless else ()
     return next((target for target in paths if found_by(target) == (node,)), None)
 
