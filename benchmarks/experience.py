@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from taskwalk.results.model import RunResult
@@ -66,10 +67,11 @@ def task(number: int) -> str:
     )
 
 
-def stand_in(seen: Seen) -> list[tuple[str, dict[str, object]]]:
+def stand_in(seen: Seen, *, is_silent: bool) -> list[tuple[str, dict[str, object]]]:
     if "answer" in seen.tools:
         asked = ("proves", "faithful", "same_actions", "same_checks")
-        return [("answer", dict.fromkeys((*asked, "portable_actions", "portable_checks"), True))]
+        of_reuse = () if is_silent else ("portable_actions", "portable_checks")
+        return [("answer", dict.fromkeys((*asked, *of_reuse), True))]
     sentence = re.findall(r"(?m)^(?:Carry out|Claim): (.*)", seen.all_text)[0]
     screen, part = seen.text.rpartition("<screen>")[2], re.search(r"P-\d+", sentence)
     if "state_checks" in seen.tools:
@@ -85,7 +87,9 @@ def stand_in(seen: Seen) -> list[tuple[str, dict[str, object]]]:
     return [("act", {"actions": moves, "completes": True})]
 
 
-def cold_run(folder: Path, numbers: list[int], *, experience: bool, workers: int = 1) -> Side:
+def cold_run(
+    folder: Path, numbers: list[int], *, experience: bool, workers: int = 1, is_silent: bool = False
+) -> Side:
     settings = {"experience": experience, "screenshots": "failures", "images": False}
     settings |= {"timeout": 2, "settle": 30}
     files = {name_of(number): task(number) for number in numbers}
@@ -94,7 +98,7 @@ def cold_run(folder: Path, numbers: list[int], *, experience: bool, workers: int
     for name, text in files.items():
         (path := folder / "tasks" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
-    with ModelServer("anthropic", stand_in) as server:
+    with ModelServer("anthropic", partial(stand_in, is_silent=is_silent)) as server:
         flags = ("--model", server.model, "--output", "out.json", "--workers", str(workers))
         done = subprocess.run(
             [sys.executable, "-m", "taskwalk", "run", *flags],
@@ -122,12 +126,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=50)
     parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--silent-review", action="store_true", help="it says nothing of reuse")
     arguments = parser.parse_args()
     numbers = list(range(arguments.tasks))
+    run = partial(cold_run, workers=arguments.workers, is_silent=arguments.silent_review)
     with tempfile.TemporaryDirectory(prefix="experience-") as scratch:
         without, learning = (
-            cold_run(Path(scratch, str(on)), numbers, experience=on, workers=arguments.workers)
-            for on in (False, True)
+            run(Path(scratch, str(on)), numbers, experience=on) for on in (False, True)
         )
     right = right_outcomes(numbers)
     print(f"{len(right)} tasks, of which {list(right.values()).count('failed')} must fail")

@@ -61,6 +61,8 @@ class Shop:
     def __init__(self, project, monkeypatch):
         self.project, self._monkeypatch = project, monkeypatch
         self.button, self.message, self.step, self.has_coupon = "Add", "Added to your cart", 1, True
+        self.more = lambda address, node: []
+        """Gives further nodes for the page."""
         self.done = []
         """What reached the screen in the last run."""
         monkeypatch.chdir(project.folder)
@@ -71,7 +73,7 @@ class Shop:
         usual = {"url": "http://shop.test/", "timeout": 0.1, "settle": 0, "screenshots": "failures"}
         self.project.write({"rules.md": rules(**usual | settings) + prose})
 
-    def run(self, brain=None, *names, confirm=None, **settings):
+    def run(self, brain=None, *names, confirm=None, shard=None, **settings):
         """Gives the items by their names."""
         self.done = []
         with ModelServer("compatible", brain) as server, self._monkeypatch.context() as patch:
@@ -80,7 +82,7 @@ class Shop:
             settings = {"model": server.model if brain else None, **settings}
             request = api.Request([Path("tasks", name) for name in names], settings=settings)
             self.said = []
-            manner = api.Manner(confirm=confirm)
+            manner = api.Manner(confirm=confirm, shard=shard)
             self.result, self.folder = api.run_request(request, Path("runs"), manner, [self._hear])
         assert server.rejected == []
         assert "Traceback" not in (log := (self.folder / "run.log").read_text("utf-8")), log
@@ -129,6 +131,7 @@ class _Screen:
             node("list", "Cart", children=rows_of_cart),
             node("paragraph", "count", f"Items: {len(self._cart) * self._shop.step}"),
             node("status", "said", self._said),
+            *self._shop.more(self._address, node),
         ]
         if self._cart and self._shop.has_coupon:
             page.append(node("listitem", "offer", children=[button("Gift wrap")]))

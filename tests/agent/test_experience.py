@@ -1,5 +1,8 @@
 """What one task worked out serves others, and never where it would test something else."""
 
+import re
+import shutil
+
 import pytest
 
 from agent.paper_shop import PORTABLE, Brain
@@ -383,3 +386,60 @@ def test_a_damaged_newer_or_hollow_lesson_is_passed_over(taught, old, new, says)
 
     assert (item.outcome, calls(item)) == ("passed", 2)
     assert not says or (path.name in taught.said[0] and says in taught.said[0])
+
+
+@pytest.mark.parametrize("is_lesson", [True, False], ids=["lesson", "recording"])
+def test_a_check_that_was_edited_into_an_action_passes_nothing(taught, is_lesson):
+    path = taught.lessons[1] if is_lesson else taught.project.folder / "recordings/a.txt.yaml"
+    text = re.sub(r"""'?"Added to your cart" is shown'?""", "Go back", path.read_text("utf-8"))
+    path.write_text(text, "utf-8")
+    taught.project.write({"b.txt": TASK})
+    taught.message = "Out of order"
+
+    (item,) = taught.run(None, "b.txt" if is_lesson else "a.txt").values()
+
+    assert item.outcome == "error"
+
+
+def test_a_demonstration_lends_its_secret_as_a_phrase_does(paper, monkeypatch):
+    monkeypatch.setenv("CODE", "xk29-hunter")
+    typing = 'Type "${secret:CODE}" into the Voucher field'
+    paper.project.write({"a.txt": f"---\ntitle: Redeem my voucher\n---\n{typing}"})
+    paper.run(demonstration=True)
+    check = '\nExpected: "Items: 0" is shown'
+    paper.project.write({"b.txt": f"Redeem my voucher{check}", "c.txt": f"Redeem a voucher{check}"})
+    model = Brain({"Redeem a voucher": act(type_in("Voucher", "${secret:CODE}"))})
+
+    for brain in (model, None):
+        items = paper.run(brain, "b.txt", "c.txt")
+        assert [one.outcome for one in items.values()] == ["passed"] * 2
+        assert paper.done == ["Voucher=xk29-hunter"] * 2
+    files = (path for path in paper.project.folder.rglob("*") if path.is_file())
+    assert not any(b"hunter" in path.read_bytes() for path in files)
+
+
+def test_shards_give_the_verdicts_of_a_whole_run_and_their_lessons_add_up(paper):
+    tasks = {f"{name}.txt": TASK for name in "abcd"} | {"e.txt": f'{TASK}\nVerify "Free" is shown'}
+    paper.project.write(tasks)
+    outcomes, lessons = {}, {}
+    for part in (1, 2):
+        items = paper.run(brain(), shard=(part, 2))
+        outcomes |= {name: item.outcome for name, item in items.items()}
+        lessons |= {path: path.read_bytes() for path in paper.lessons}
+        shutil.rmtree(paper.project.folder / "recordings")
+    for path, content in lessons.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    paper.project.write({"f.txt": TASK})
+
+    assert outcomes == dict.fromkeys("abcd", "passed") | {"e": "failed"}
+    assert (len(lessons), paper.run(None, "f.txt")["f"].outcome) == (4, "passed")
+
+
+def test_a_memory_that_cannot_be_written_costs_no_verdict(paper):
+    paper.project.write({"a.txt": TASK})
+    (paper.project.folder / "recordings").mkdir()
+    (paper.project.folder / "recordings/_experience").touch()
+
+    assert paper.run(brain())["a"].outcome == "passed"
+    assert "can't be written" in paper.said[0]

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from PIL import Image
 
 from agent.model_servers import ModelServer
 from agent.scripted import Script, act, add_mug, checks, click, number, shop, suite, type_in
@@ -343,3 +344,19 @@ def test_a_control_that_the_tester_named_is_healed_only_by_its_like(
     assert (step(run)["how"] == "healed") is (outcome == "passed")
     assert bool(list(project.folder.glob("recordings/*"))) is (outcome == "passed")
     assert "wiped" not in app.marks
+
+
+def test_a_replayed_step_that_ends_with_a_click_is_pictured_before_it(paper):
+    shown = '---\ntitle: Buy a mug\ndemonstration: true\n---\nClick "Add"'
+    checked = 'Buy a mug\nExpected: "Items: 1" is shown'
+    paper.project.write({"a.txt": shown, "b.txt": "Buy a mug", "c.txt": checked})
+    paper.run()
+
+    steps = [
+        one.steps[0] for one in paper.run(None, "b.txt", "c.txt", screenshots="steps").values()
+    ]
+
+    # The shop's picture is redder for each item in the cart.
+    reds = [Image.open(paper.folder / one.screenshot).getpixel((300, 5))[0] for one in steps]
+    assert [(one.how, one.reused) for one in steps] == [("replay", ())] * 2
+    assert [red > 20 for red in reds] == [False, True]

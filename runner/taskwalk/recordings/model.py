@@ -71,6 +71,8 @@ class Lesson(_Stored):
     ensure: bool = False
     needs_same: dict[str, str] = {}
     """Digests of what else it leans on, such as the earlier steps."""
+    on_screen: dict[str, str] = {}
+    """Words that the model may have taken from the screen, with digests of what was around them."""
     only_an_example: str = ""
     """Why it is never reused as it is."""
     turns_true: bool = False

@@ -52,6 +52,7 @@ def lesson_from(draft: Draft, part: Part) -> Lesson | None:
     return draft.here.model_copy(
         update={
             "needs_same": {} if leans.only_an_example else needs,
+            "on_screen": {} if leans.only_an_example else leans.on_screen,
             "only_an_example": draft.veil(leans.only_an_example),
             "turns_true": draft.turns_true and bool(checks) and not draft.here.ensure,
             "part": veiled(part, draft.veil),

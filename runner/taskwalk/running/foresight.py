@@ -7,8 +7,9 @@ from pathlib import Path
 from taskwalk.language.understand import Line
 from taskwalk.plan.model import Task
 from taskwalk.recordings.experience import Index, Shelf
-from taskwalk.running.memory import circumstances, is_for, reuses
+from taskwalk.running.memory import is_for, reuses
 from taskwalk.running.needs import Key, Needs
+from taskwalk.running.situation import circumstances
 from taskwalk.running.values import Values
 from taskwalk.secrets import Secrets
 

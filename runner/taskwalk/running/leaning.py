@@ -6,9 +6,11 @@ Where that differs in another task, the same actions and checks would test somet
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
+from typing import NamedTuple
 
 from taskwalk.agent.values import expected_texts
 from taskwalk.language.quotes import lex
+from taskwalk.running.scenery import Scenery
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check
 from taskwalk.ui.target import ROW_KINDS, Target
@@ -17,6 +19,9 @@ from taskwalk.ui.text import contains, fixed_part
 PRECONDITIONS = "preconditions and setups"
 LAST_ACTION = "last action"
 EARLIER_STEPS = "earlier steps"
+CONTENTS = "screen's contents"
+TITLE = "title"
+"""Only its words that name a control on the screen, or something in the rules."""
 
 _VARIABLE = re.compile(r"(?<!\$)\$\{[^{}]*\}")
 _PRONOUN = re.compile(
@@ -48,16 +53,26 @@ class Sources:
     later: str
     remembered: frozenset[str]
     """The variables that earlier sentences read from the screen, as `${name}` in small letters."""
+    scenery: Scenery
     plain: Callable[[str], str]
 
 
 @dataclass
 class Leaning:
     needs_same: set[str] = field(default_factory=set)
+    on_screen: dict[str, str] = field(default_factory=dict)
     only_an_example: str = ""
 
     def rule_out(self, why: str) -> None:
         self.only_an_example = self.only_an_example or why
+
+
+class _Text(NamedTuple):
+    words: str
+    is_value: bool
+    """Rather than the name of a control or a place."""
+    is_placed: bool = False
+    """It names a control within something that is named too, such as a row."""
 
 
 def of_actions(
@@ -70,20 +85,25 @@ def of_actions(
         leaning.needs_same.add(EARLIER_STEPS)
     if any(target.point for one in do for target in _targets(one)):
         leaning.rule_out("It acts on a bare point.")
-    for text, is_value in (found for one in do for found in _texts(one)):
+    if any(isinstance(one, a.Open) and _has_foreign_id(one.address, sources) for one in do):
+        leaning.needs_same.add(CONTENTS)
+    for text in (found for one in do for found in _texts(one)):
         for piece in _pieces(text, sources.sentence, leaning, sources):
             if _mentions(sources.heading, piece):
                 leaning.rule_out(f"“{piece}” may come from the task's title or objective.")
             elif _mentions(sources.earlier, piece):
                 leaning.needs_same.add(EARLIER_STEPS)
-            elif is_value and not contains(sources.shared, piece):
+            elif text.is_value and not contains(sources.shared, piece):
                 if _mentions(sources.later, piece):
                     leaning.rule_out(f"“{piece}” may come from a later step.")
                 elif not is_portable:
                     leaning.rule_out(f"The model chose “{piece}”.")
-            if is_value:
+            if text.is_value:
                 # "Log in" is another user where a precondition names one.
                 leaning.needs_same.add(PRECONDITIONS)
+            if not is_portable:
+                # "Pay" is another button in a task called "Paying by voucher".
+                leaning.needs_same.add(TITLE)
 
 
 def of_checks(
@@ -94,16 +114,22 @@ def of_checks(
     if _says(sources.sentence, _LOOKS_BACK):
         leaning.needs_same.add(EARLIER_STEPS)
     own = f"{sources.sentence}\n{sources.step}"
-    for text, is_value in (found for one in checks for found in _texts(one)):
+    for text in (found for one in checks for found in _texts(one)):
         for piece in _pieces(text, own, leaning, sources):
-            # A count or a total follows from all that was done, and from what was there at first.
-            is_derived = is_value and (bool(re.search(r"\d", piece)) or not is_portable)
-            if is_value and _mentions(sources.heading, piece):
+            if text.is_value and _mentions(sources.heading, piece):
                 leaning.rule_out(f"“{piece}” may come from the task's title or objective.")
-            elif is_derived or _mentions(sources.earlier, piece):
+            elif text.is_value and re.search(r"\d", piece):
+                # A count or a total follows from all that was done, and from what was there.
+                leaning.needs_same |= {EARLIER_STEPS, CONTENTS}
+            elif not is_portable or _mentions(sources.earlier, piece):
                 leaning.needs_same.add(EARLIER_STEPS)
-            if is_value:
+            if text.is_value or not is_portable:
                 leaning.needs_same.add(PRECONDITIONS)
+
+
+def _has_foreign_id(address: str, sources: Sources) -> bool:
+    ids = re.findall(r"\w*\d\w*", sources.plain(address))
+    return not all(contains(sources.sentence, one) for one in ids)
 
 
 def _mentions(text: str, words: str) -> bool:
@@ -117,10 +143,10 @@ def _says(sentence: str, *patterns: re.Pattern[str]) -> bool:
     return any(pattern.search(skeleton) for pattern in patterns)
 
 
-def _pieces(text: str, own: str, leaning: Leaning, sources: Sources) -> Iterator[str]:
+def _pieces(text: _Text, own: str, leaning: Leaning, sources: Sources) -> Iterator[str]:
     """The variables' values and the words of a text that `own` doesn't hold."""
-    variables = _VARIABLE.findall(text)
-    for piece in (*variables, *_VARIABLE.split(text)):
+    variables, scenery = _VARIABLE.findall(text.words), sources.scenery
+    for piece in (*variables, *_VARIABLE.split(text.words)):
         value = sources.plain(piece).strip() if piece in variables else fixed_part(piece).strip()
         if not re.search(r"\w", value) or contains(own, value):
             continue
@@ -128,29 +154,32 @@ def _pieces(text: str, own: str, leaning: Leaning, sources: Sources) -> Iterator
             leaning.needs_same.add(EARLIER_STEPS)
         # Any other that has no value yet is one that this very sentence remembers.
         elif piece not in variables or value != piece or piece.startswith("${secret:"):
+            may_be_data = text.is_value or (not text.is_placed and scenery.lists(value))
+            if may_be_data and (around := scenery.around(value)):
+                leaning.on_screen[scenery.veil(value)] = around
             yield value
 
 
-def _texts(one: a.Instruction) -> Iterator[tuple[str, bool]]:
-    """Each with whether it is a value, rather than the name of a control or a place."""
+def _texts(one: a.Instruction) -> Iterator[_Text]:
     match one:
         case a.Type(text=text) | a.Select(option=text) | a.Upload(path=text):
-            yield text, True
+            yield _Text(text, True)
         case a.UseTool(arguments=arguments):
-            yield from ((text, True) for _, text in arguments)
+            yield from (_Text(text, True) for _, text in arguments)
         case a.Open(address=text) | a.SwitchTab(name=text) | a.OpenApp(name=text):
-            yield text, False
+            yield _Text(text, False)
         case a.Judge(claim=text):
-            yield text, False
+            yield _Text(text, False)
         case a.WaitUntil(check=check) | a.Ensure(check=check):
             yield from _texts(check)
             return
     if isinstance(one, Check):
-        yield from ((text, True) for text in expected_texts(one))
+        yield from (_Text(text, True) for text in expected_texts(one))
     field = one.target if isinstance(one, a.Type | a.Select | a.Upload) else None
     for target in _targets(one):
         if target is not field:
-            yield target.words, target.kind in (*ROW_KINDS, "option", "radio button")
+            is_value = target.kind in (*ROW_KINDS, "option", "radio button")
+            yield _Text(target.words, is_value, bool(target.within or target.beside))
 
 
 def _targets(item: object) -> Iterator[Target]:

@@ -1,31 +1,33 @@
 """One task's dealings with experience: the lessons that it may use, and those that it teaches."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import UnionType
 
 from taskwalk.agent.body import Example
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
-from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line
 from taskwalk.plan.model import Step, Task
-from taskwalk.recordings.experience import Shelf, Shelved, one_wording
-from taskwalk.recordings.model import Lesson, Part
+from taskwalk.recordings.experience import Shelf, Shelved
+from taskwalk.recordings.model import Lesson
 from taskwalk.results.model import Reuse
-from taskwalk.running import leaning
-from taskwalk.running.body import GuardedBody, step_text
+from taskwalk.running.body import GuardedBody
 from taskwalk.running.drafts import Draft, demonstrated, lesson_from
-from taskwalk.running.notebook import Page, digest, digests_of, writes
+from taskwalk.running.notebook import Page, writes
 from taskwalk.running.questions import PREFIX
-from taskwalk.running.screen_kinds import app_of, contents_of, kind_of
+from taskwalk.running.scenery import Scenery
+from taskwalk.running.screen_kinds import app_of
 from taskwalk.running.script import Literal
+from taskwalk.running.situation import Situation
 from taskwalk.secrets import REFERENCE
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
-from taskwalk.ui.snapshot import Snapshot
+from taskwalk.ui.checks import Check
 
 _LONGEST_EXAMPLE = 30
 
@@ -38,30 +40,21 @@ def reuses(settings: Settings) -> bool:
     return has_experience(settings) and settings.cache_strategy != "record"
 
 
-def circumstances(task: Task, veil: Callable[[str], str]) -> tuple[str, str]:
-    """Digests of its data and of its rules. Unlike a recording, a lesson minds variables too."""
-    data, rules = digests_of(task, veil)
-    variables = {name: veil(value) for name, value in sorted(task.settings.vars.items())}
-    return digest([data, variables]) if variables else data, rules
-
-
 @dataclass
 class Memory:
     body: GuardedBody
     shelf: Shelf
-    _step: Step = field(default_factory=Step)
-    _opening: Snapshot | None = None
-    _past: list[tuple[Step, list[Literal]]] = field(default_factory=list)
     _learned: list[Lesson] = field(default_factory=list)
     _used: list[Path] = field(default_factory=list)
     _stale: list[Path] = field(default_factory=list)
     _has_healed: bool = False
     _shown: tuple[Lesson, int] | None = None
-    """Of a demonstration: where its first step began, and that step's place in `_past`."""
+    """Of a demonstration: where its first step began, and that step's place among the steps."""
 
     def __post_init__(self) -> None:
         self._values = self.body.performer.values
         self._task, self._settings = self._values.task, self._values.task.settings
+        self._situation = Situation(self.body)
         self._teaches = (
             has_experience(self._settings)
             and writes(self._settings)
@@ -69,18 +62,18 @@ class Memory:
         )
 
     def begin(self, step: Step, *, is_precondition: bool) -> None:
-        self._step = step
-        if not self._past:
-            self._opening = self.body.start
+        self._situation.begin(step)
         if self._settings.demonstration and self._teaches and not (is_precondition or self._shown):
             with suppress(StepError):  # A screen that has broken says so through the step.
-                self._shown = self._here(Line(self._task.title), False), len(self._past)
+                here, _ = self._situation.here(Line(self._task.title), False)
+                self._shown = here, len(self._situation.past)
 
     def end(self, page: Page, drafts: dict[int, Draft], *, passed: bool) -> None:
         self._has_healed |= bool(page.healed)
         kept = ((drafts[n], part) for n, part in enumerate(page.kept) if passed and n in drafts)
         self._learned += filter(None, (lesson_from(draft, part) for draft, part in kept))
-        self._past.append((self._step, list(self.body.performer.trace.done)))
+        if has_experience(self._settings):
+            self._situation.end()
 
     def recall(self, line: Line, ensure: bool) -> tuple[Shelved | None, str]:
         """The lesson that fits here, or else why one for the same sentence doesn't."""
@@ -90,17 +83,18 @@ class Memory:
         found = [one for one in found if is_for(one.lesson, line, ensure, self._task)]
         if not found:
             return None, ""
-        here, why = self._here(line, ensure), ""
+        (here, scenery), why = self._situation.here(line, ensure), ""
         found.sort(key=lambda one: (not one.lesson.demonstration, not one.lesson.part.checks))
         for one in (one for one in found if one.lesson.app == here.app):
-            if not (misfit := self._misfit(one.lesson, here)):
+            if not (misfit := self._misfit(one.lesson, here, scenery)):
                 return one, ""
             why = why or f"What {one.lesson.task} did for “{line.text}” was not reused: {misfit}."
         return None, why
 
-    def _misfit(self, lesson: Lesson, here: Lesson) -> str:
+    def _misfit(self, lesson: Lesson, here: Lesson, scenery: Scenery) -> str:
         sentences = " ".join((*lesson.part.do, *lesson.part.checks))
         secrets = {name for name in REFERENCE.findall(sentences) if not name.startswith(PREFIX)}
+        secrets -= {*self._values.secret_names, *self._lent_by(lesson)}
         sets = {
             one.variable.casefold()
             for text in lesson.part.do
@@ -118,13 +112,27 @@ class Memory:
                 f"it depends on its {name}": here.needs_same.get(name) != value
                 for name, value in lesson.needs_same.items()
             },
-            "it uses a secret that this task doesn't": secrets - self._values.secret_names.keys(),
+            **{
+                f"“{words}” may come from data that differs here": scenery.around(words) != value
+                for words, value in lesson.on_screen.items()
+            },
+            "it uses a secret that this task doesn't": secrets,
             "it uses a value that this task has not remembered": uses - known - sets,
             "it would overwrite a variable": sets & known,
         }
         return next((why for why, is_so in misfits.items() if is_so), "")
 
+    def _lent_by(self, lesson: Lesson) -> list[str]:
+        """A person wrote a demonstration, so its secrets come with it, as a phrase's do."""
+        names = REFERENCE.findall(" ".join((*lesson.part.do, *lesson.part.checks)))
+        return [name for name in names if lesson.demonstration and self._values.secrets.has(name)]
+
+    def _adopt(self, lesson: Lesson) -> None:
+        for name in self._lent_by(lesson):
+            self._values.adopt(name)
+
     def use(self, found: Shelved) -> Reuse:
+        self._adopt(found.lesson)
         self._used.append(found.path)
         file = Path(self._settings.cache_dir, found.path.relative_to(self.shelf.cache_dir))
         lesson = found.lesson
@@ -141,7 +149,7 @@ class Memory:
         veil, latest = self._values.veil, self.body.performer.actor.watch.latest
         similar = self.shelf.like(veil(line.sentence), veil(app_of(self._settings, latest)))
         similar.sort(key=lambda pair: -pair[0] - 10 * pair[1].lesson.demonstration)
-        examples: dict[tuple[str, ...], Example] = {}
+        by_actions: dict[tuple[str, ...], Lesson] = {}
         for _, one in similar:
             lesson, do = one.lesson, one.lesson.part.do
             # Whoever records afresh doesn't want the model's old answer back.
@@ -150,68 +158,18 @@ class Memory:
             )
             is_usable = lesson.platform == self._settings.platform and one.path not in self._stale
             if is_wanted and is_usable and 0 < len(do) <= _LONGEST_EXAMPLE:
-                example = Example(lesson.part.sentence, do, lesson.screen, lesson.demonstration)
-                examples.setdefault(do, example)
-        return list(examples.values())[:most]
+                by_actions.setdefault(do, lesson)
+        best = list(by_actions.values())[:most]
+        for lesson in best:
+            self._adopt(lesson)
+        return [Example(o.part.sentence, o.part.do, o.screen, o.demonstration) for o in best]
 
     def draft(self, line: Line, ensure: bool) -> Draft | None:
         """Before the sentence is worked out. None where it could teach nothing."""
         if not self._teaches:
             return None
-        task, values = self._task, self._values
-        last = self._last_action()
-
-        def text(*parts: str) -> str:
-            return values.plain("\n".join(parts))
-
-        given = (*task.settings.vars.values(), *task.data.values(), *values.built_in.values())
-        secrets = (f"${{secret:{name}}}" for name in values.secret_names if name.startswith(PREFIX))
-        sources = leaning.Sources(
-            sentence=text(line.text),
-            step=text(*last) if line.is_claim else "",
-            shared=text(*task.rules, *given, *secrets),
-            earlier=text(*self._lead_up()),
-            heading=text(task.title, task.objective, *task.deliverables),
-            later=text(*(step.action for step in self.body.later)),
-            remembered=frozenset(f"${{{name.lower()}}}" for name in values.remembered),
-            plain=values.plain,
-        )
-        return Draft(line, self._here(line, ensure), sources, values.veil)
-
-    def _here(self, line: Line, ensure: bool) -> Lesson:
-        """A lesson that says only where it is, with all that it could lean on."""
-        veil, task = self._values.veil, self._task
-        kind = kind_of(self.body.look(), self._settings, veil)
-        # A device is shared, so what it showed at first matters even where nobody looked.
-        is_unknown = self._opening is None and self._settings.platform != "browser"
-        opening = task.id if is_unknown else contents_of(self._opening, veil)
-        leans = {
-            leaning.PRECONDITIONS: [*task.preconditions, *_setups(task)],
-            leaning.LAST_ACTION: self._last_action(),
-            leaning.EARLIER_STEPS: [opening, *self._lead_up()],
-        }
-        data, rules = circumstances(task, veil)
-        return Lesson(
-            task=task.id,
-            platform=self._settings.platform,
-            app=kind.app,
-            screen=kind.name,
-            layout=kind.layout,
-            data=data,
-            rules=rules,
-            ensure=ensure,
-            needs_same={name: digest([name, *map(veil, texts)]) for name, texts in leans.items()},
-            part=Part(sentence=veil(line.text), claim=line.is_claim),
-        )
-
-    def _lead_up(self) -> list[str]:
-        past = [text for step, done in self._past for text in (step_text(step), *_actions(done))]
-        return [*past, *_actions(self.body.performer.trace.done)]
-
-    def _last_action(self) -> list[str]:
-        steps = reversed([*self._past, (self._step, self.body.performer.trace.done)])
-        acted = ([one_wording(step.action), *_actions(done)] for step, done in steps)
-        return next((texts for texts in acted if texts[1:]), [])
+        here, scenery = self._situation.here(line, ensure)
+        return Draft(line, here, self._situation.sources(line, scenery), self._values.veil)
 
     def teach(self, confirm: Callable[[str], bool] | None, *, is_literal: bool) -> None:
         """Only for a task that passed. Raises `StepError` where a file can't be written."""
@@ -220,7 +178,7 @@ class Memory:
             return
         lessons, outdated = list(self._learned), list(self._stale)
         if self._shown:
-            done = [one for _, done in self._past[self._shown[1] :] for one in done]
+            done = [one for _, done in self._situation.past[self._shown[1] :] for one in done]
             if is_literal and done:
                 lessons.append(demonstrated(self._shown[0], done, self._values.veil))
             else:
@@ -233,7 +191,7 @@ class Memory:
             alike = index.about(lesson.part.sentence)
             outdated += [one.path for one in alike if _replaces(lesson, one.lesson)]
         paths = {self.shelf.path_for(lesson): lesson for lesson in lessons}
-        new = [lesson for path, lesson in paths.items() if not path.exists()]
+        new = [lesson for path, lesson in paths.items() if not os.path.lexists(path)]
         if new and self._settings.save_experience == "ask":
             listed = ", ".join(f"“{one.part.sentence}”" for one in new)
             if not (confirm and confirm(f"{self._task.id}: keep {listed} for other tasks?")):
@@ -261,9 +219,14 @@ def is_for(lesson: Lesson, line: Line, ensure: bool, task: Task) -> bool:
     ):
         return False
     has_enough = part.checks if line.checks or ensure else part.do or part.checks
-    meanings = [parse(text) for text in (*part.do, *part.checks)]
-    is_literal = all(one and not isinstance(one[0], a.AskModel) for one in meanings)
-    return part.claim == line.is_claim and bool(has_enough) and is_literal
+    is_whole = _are(part.do, Literal) and _are(part.checks, Check | a.Judge) and not part.assumed
+    return part.claim == line.is_claim and bool(has_enough) and is_whole
+
+
+def _are(sentences: Sequence[str], kind: UnionType) -> bool:
+    """A person may have edited them."""
+    meanings = map(parse, sentences)
+    return all(meaning and all(isinstance(one, kind) for one in meaning) for meaning in meanings)
 
 
 def _replaces(new: Lesson, old: Lesson) -> bool:
@@ -271,16 +234,6 @@ def _replaces(new: Lesson, old: Lesson) -> bool:
     kinds = {(one.platform, one.app, one.part.claim) for one in (new, old)}
     if old.demonstration or len(kinds) > 1:
         return False
-    keys = ("layout", "data", "rules", "ensure", "needs_same")
+    keys = ("layout", "data", "rules", "ensure", "needs_same", "on_screen")
     is_alike = all(getattr(new, key) == getattr(old, key) for key in keys)
     return is_alike or new.task == old.task
-
-
-def _setups(task: Task) -> list[str]:
-    folders = (one for one in task.file.parents if one.is_relative_to(task.root))
-    files = (file for folder in folders for file in sorted(folder.glob("[Ss][Ee][Tt][Uu][Pp].*")))
-    return [file.relative_to(task.root).as_posix() for file in files if file != task.file]
-
-
-def _actions(done: Sequence[Literal]) -> list[str]:
-    return [sentence(one) for one in done if isinstance(one, a.ScreenAction | a.UseTool)]

@@ -21,6 +21,8 @@ from taskwalk.ui.target import CONTAINER_KINDS, Target
 from taskwalk.ui.text import contains
 from taskwalk.ui.verdict import Verdict
 
+_MEND = "Put it right, or record again with --cache-strategy record."
+
 
 def instructions(sentences: Sequence[str]) -> list[a.Instruction]:
     """A recording bypasses phrases and test data, so it means the same whatever they become."""
@@ -28,10 +30,7 @@ def instructions(sentences: Sequence[str]) -> list[a.Instruction]:
     for text in sentences:
         meaning = parse(text)
         if meaning is None:
-            raise StepError(
-                f"The recording has “{text}”, which is no literal sentence. Put it right, or "
-                "record again with --cache-strategy record."
-            )
+            raise StepError(f"The recording has “{text}”, which is no literal sentence. {_MEND}")
         found += meaning
     return found
 
@@ -44,6 +43,8 @@ def replay(climb: Climb, line: Line, part: Part, hook: BeforeDelivery | None = N
     if part.assumed:
         raise Assumed
     do, claims = instructions(part.do), instructions(part.checks)
+    if stray := next((c for c in claims if not isinstance(c, Check | a.Judge | a.AskModel)), None):
+        raise StepError(f"The recording has “{sentence(stray)}” among its checks. {_MEND}")
     checks = [one for one in claims if isinstance(one, Check)]
     if climb.ensures(line) and checks and climb.performer.holds_now(checks):
         do = []

@@ -72,9 +72,19 @@ def contents_of(snapshot: Snapshot | None, veil: Callable[[str], str]) -> str:
     return digest(veil("\n".join([*snapshot.root.lines, *values])))
 
 
+def control_names(snapshot: Snapshot) -> list[str]:
+    """Of those that are in no row."""
+    nodes = _frame(snapshot.dialog or snapshot.root)
+    return [_name(node) for node in nodes if node.role in CONTROLS]
+
+
+def is_row(node: Node) -> bool:
+    return node.role in _ROWS or node.looks_like in ("row", "card")
+
+
 def _frame(node: Node) -> Iterator[Node]:
     """All but the rows, and the messages that come and go."""
-    if node.role in _ROWS or node.looks_like in ("row", "card"):
+    if is_row(node):
         yield from (one for one in node.walk() if _says_where(one))
     elif node.role in DIALOGS or not is_message(node):
         yield node
