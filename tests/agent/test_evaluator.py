@@ -143,3 +143,20 @@ def test_a_veto_unteaches_and_a_doubt_does_not(paper, name):
 
     assert (item.outcome, item.steps[0].how, paper.lessons) == ("failed", "replay", [])
     assert [path.name for path in paper.project.folder.glob("recordings/*.yaml")] == ["a.txt.yaml"]
+
+
+@pytest.mark.parametrize("scope", ["task", "step"])
+@pytest.mark.parametrize(("first", "outcome"), [("not_met", "failed"), ("unclear", "passed")])
+def test_a_retry_does_not_ask_until_it_agrees(paper, scope, first, outcome):
+    paper.project.write({"a.txt": TASK})
+    findings = iter([first])
+    model = Brain({}, evaluator=lambda _: finds(next(findings, "met")))
+
+    assert paper.run(model, evaluate=scope, retries=2)["a"].outcome == outcome
+
+
+def test_a_task_may_turn_it_off(paper):
+    paper.rules(evaluate="task")
+    paper.project.write({"a.txt": TASK.replace("---", "---\nevaluate: off", 1)})
+
+    assert paper.run()["a"].outcome == "passed"

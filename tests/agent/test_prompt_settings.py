@@ -7,7 +7,8 @@ import pytest
 
 from agent.desk import node
 from agent.model_servers import ModelServer
-from agent.scripted import APPROVES, act, checks, click, type_in
+from agent.paper_shop import Brain
+from agent.scripted import APPROVES, act, add_mug, checks, click, type_in
 from projects import Project, rules
 from taskwalk.running.pacing import pause
 from taskwalk.running.watch import Clock, Watch
@@ -125,6 +126,22 @@ def test_save_tree_keeps_each_steps_tree_without_secrets(run):
     assert ["Editing 41" in text for text in texts] == [False, True]
     assert json.loads(texts[0])["root"]["role"] == "document"
     assert not any(part in text for text in texts for part in ("w0rd", "ss-", "preset-pin"))
+
+
+def test_keep_runs_removes_saved_trees_and_conversations(paper):
+    paper.project.write({"a.txt": 'Put a mug in the cart\nExpected: "Items: 1" is shown'})
+    model = Brain({"Put a mug in the cart": add_mug()})
+    item = paper.run(model, save_tree=True, save_conversation=True)["a"]
+    saved = [paper.folder / name for name in item.debug_files]
+    assert [path.name for path in saved if path.is_file()] == [
+        "conversation-1.png",
+        "conversation.md",
+        "step-1.tree.json",
+    ]
+
+    paper.run(keep_runs=1)
+
+    assert not saved[0].parent.exists()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from PIL import Image
 from taskwalk.agent.conversation import Brief, Conversation, Reply, Result, View
 from taskwalk.errors import StepError
 
-_FILE = "conversation.md"
+_FILE, _PICTURES = TALK_FILES = "conversation.md", "conversation-*.png"
 
 
 class Transcript:
@@ -67,6 +67,6 @@ class Transcript:
             file.write(f"{heading}\n\n{fence}\n{text}\n{fence}\n\n{links}")
 
     def _saved(self, image: Image.Image) -> str:
-        name = f"conversation-{len(list(self._folder.glob('conversation-*.png'))) + 1}.png"
+        name = _PICTURES.replace("*", str(len(list(self._folder.glob(_PICTURES))) + 1))
         image.save(self._folder / name, compress_level=3)
         return name

@@ -59,6 +59,7 @@ def files_of(item: ItemResult) -> Iterator[str]:
 def evidence_of(item: ItemResult) -> Iterator[str]:
     """The files that taskwalk itself saved of an item's screen."""
     yield from filter(None, (item.screenshot, item.trace, item.video, *item.frames))
+    yield from item.debug_files
     for step in (*item.preconditions, *item.steps):
         yield from filter(None, (step.screenshot, step.log))
 
@@ -79,6 +80,7 @@ def with_files(item: ItemResult, moved: Callable[[str], str | None]) -> ItemResu
         update={
             **{name: one(getattr(item, name)) for name in ("screenshot", "trace", "video")},
             "frames": tuple(filter(None, map(one, item.frames))),
+            "debug_files": tuple(filter(None, map(one, item.debug_files))),
             "files": tuple(filter(None, map(one, item.files))),
             "preconditions": pictured(item.preconditions),
             "steps": pictured(item.steps),

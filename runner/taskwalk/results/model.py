@@ -158,6 +158,14 @@ class ItemResult(Record):
     video: str | None = None
     """A path from the run's folder, as each of `frames` is."""
     frames: tuple[str, ...] = ()
+    debug_files: tuple[str, ...] = ()
+    """What `save_tree` and `save_conversation` wrote, as paths from the run's folder."""
+
+    @property
+    def is_vetoed(self) -> bool:
+        """Whether the evaluator failed it, or one of its steps."""
+        opinions = (self.evaluation, *(step.evaluation for step in self.steps))
+        return any(one and one.outcome == "failed" for one in opinions)
 
     @property
     def is_known_failure(self) -> bool:

@@ -14,7 +14,7 @@ from taskwalk.results.workspace import Entry, entries, is_plain, peek
 
 # The index goes last, so that its absence marks a run as done with.
 _PAGES = ("summary.md", "report.css", "report.js", "index.html")
-_SUFFIXES = (".md", ".html", ".jpg", ".png", ".zip", ".mp4", ".webm")
+_SUFFIXES = (".md", ".html", ".jpg", ".png", ".zip", ".mp4", ".webm", ".log", ".tree.json")
 
 
 def prune(folder: Path, keep: int | None) -> list[str]:

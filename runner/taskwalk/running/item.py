@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from taskwalk.agent.transcript import TALK_FILES
 from taskwalk.errors import StepError, TaskwalkError, capitalised
 from taskwalk.results.attempts import folder_of
 from taskwalk.results.events import ENDED_FIRST, Said, StepFinished, StepStarted
@@ -21,6 +22,7 @@ from taskwalk.running.means import Means
 from taskwalk.running.stages import Stage, go_to_start
 from taskwalk.running.step import Stepper
 from taskwalk.running.stopping import Interrupted, OutOfTime
+from taskwalk.running.trees import TREE_FILES
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -77,6 +79,7 @@ class ItemRun:
                 "files": tuple(
                     one.relative_to(self._means.folder).as_posix() for one in self._files
                 ),
+                "debug_files": self._debug_files(),
                 "evaluation": self._evaluation,
                 "usage": stepper.agent.usage + stepper.evaluator.usage if stepper else Usage(),
                 "screenshot": self._placed(picture),
@@ -84,6 +87,12 @@ class ItemRun:
                 **filmed,
             }
         )
+
+    def _debug_files(self) -> tuple[str, ...]:
+        settings = self._task.settings
+        patterns = [*TREE_FILES * settings.save_tree, *TALK_FILES * settings.save_conversation]
+        found = {path for one in patterns for path in self._folder.glob(one)} - set(self._files)
+        return tuple(sorted(path.relative_to(self._means.folder).as_posix() for path in found))
 
     def _work(self) -> bool:
         """Whether it ended within its time."""
@@ -211,12 +220,12 @@ class ItemRun:
             self._finish_step(self._steps[number - 1].model_copy(update=failed))
             after = " Another control was tried in its place, but no later check bore that out."
             self._ending = "failed", _about(self._steps[number - 1]) + after
-        opinions = (self._evaluation, *(step.evaluation for step in self._steps))
+        judged = {"evaluation": self._evaluation, "steps": tuple(self._steps)}
         try:
             if self._ending is None:
                 stepper.notebook.save()
                 self._teach(stepper)
-            elif any(one and one.outcome == "failed" for one in opinions):
+            elif self._planned.model_copy(update=judged).is_vetoed:
                 stepper.memory.unteach()
         except StepError as error:
             self._means.emit(Said(id=self._task.id, text=str(error)))

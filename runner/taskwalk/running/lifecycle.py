@@ -187,7 +187,8 @@ class Lifecycle:
     def _may_retry(self, task: Task, result: ItemResult, retries: int) -> bool:
         if result.outcome not in BROKEN:
             return False
-        is_worth_it = result.attempt and not result.is_known_failure
+        # Asked often enough, the evaluator would agree once.
+        is_worth_it = result.attempt and not (result.is_known_failure or result.is_vetoed)
         if is_worth_it and retries < task.settings.retries and not self._course.why_stopped():
             return True
         self._course.gave_up_on(result)

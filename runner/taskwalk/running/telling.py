@@ -16,7 +16,7 @@ T = TypeVar("T")
 # These are taskwalk's own words and paths. A short secret must not rewrite them.
 _OWN = frozenset(
     {"event", "id", "kind", "outcome", "how", "started", "version"}
-    | {"report", "screenshot", "files", "trace", "video", "frames"}
+    | {"report", "screenshot", "files", "trace", "video", "frames", "debug_files"}
     | {"worker", "shard", "unique", "digest", "runner"}
 )
 _LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000, "account": 600}

@@ -10,6 +10,7 @@ from taskwalk.secrets import MASK, Secrets
 from taskwalk.ui.snapshot import Node
 
 VERSION = 1
+TREE_FILES = ("*.tree.json",)
 _FACTS = [one.name for one in fields(Node) if one.name not in ("children", "ref")]
 
 
