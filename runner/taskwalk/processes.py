@@ -10,7 +10,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     import psutil
@@ -39,6 +39,18 @@ def start_python(
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+
+
+def take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """In a process of `start_python`: the input and the output that lead to its parent."""
+    reading, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a project's tool reads or prints must not get onto the line.
+    with Path(os.devnull).open("r+b") as nothing:
+        os.dup2(nothing.fileno(), 0)
+        os.dup2(nothing.fileno(), 1)
+    with suppress(OSError):
+        os.dup2(2, 1)
+    return reading, writing
 
 
 class Family:

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from taskwalk.errors import TaskwalkError
-from taskwalk.processes import Family
+from taskwalk.processes import Family, take_pipes
 
 if TYPE_CHECKING:
     from taskwalk.results.model import RunResult
@@ -31,11 +31,7 @@ _SECONDS_AS_AN_ORPHAN = 30
 
 
 def main() -> None:
-    reading, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # What a project's tool reads or prints must not get onto the line.
-    with Path(os.devnull).open("r+b") as nothing:
-        os.dup2(nothing.fileno(), 0)
-        os.dup2(nothing.fileno(), 1)
+    reading, writing = take_pipes()
     # A server that was started in the background hands down an order to ignore it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     send = partial(_send, writing, threading.Lock())

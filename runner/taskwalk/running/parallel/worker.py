@@ -16,6 +16,7 @@ from typing import Any
 from taskwalk.agent.models import Models
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.plan.layers import read_environment
+from taskwalk.processes import take_pipes
 from taskwalk.running.jobs import Done, Job
 from taskwalk.running.parallel import messages as m
 from taskwalk.running.parallel.handover import Handover
@@ -32,13 +33,7 @@ _SECONDS_AS_AN_ORPHAN = 8
 
 
 def main() -> None:
-    reading, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # What a project's tool reads or prints must not get onto the line.
-    with Path(os.devnull).open("r+b") as nothing:
-        os.dup2(nothing.fileno(), 0)
-        os.dup2(nothing.fileno(), 1)
-    with suppress(OSError):
-        os.dup2(2, 1)
+    reading, writing = take_pipes()
     line, stop = over_pipes(reading, writing, lambda at_once: None), Stop()
     with closing(line), stop.listening(), suppress(Lost, Aborted), closing(Drivers()) as drivers:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
