@@ -11,6 +11,7 @@ def orders(*rows, total="$1,022.50"):
 
 SOUND = orders("Item 2/ Open/ $9.50", "item 10/ Open/ $10.00", "Lamp/ Open/ $1,000.00")
 BROKEN = orders("Lamp/ Open/ $10.00", "Mug/ Reopened/ $9.50", "Desk/ Open/ $1,000.00", total="$9")
+EMPTY = "<h1>Issues</h1><table width=600><tr><th>ID<th>Title<th>Status<th>Owner</table>"
 TASKS = "<ul aria-label=Tasks><li><input type=checkbox checked>A $5<li><input type=checkbox {}>B $4"
 
 SCENES = {
@@ -24,6 +25,14 @@ SCENES = {
         "The Delivery equals (10 - 4) / 2\n"
         "Remember the number of rows in the Orders table as ${n}\n"
         "The Delivery comes to ${n}",
+    ),
+    "an empty table is not the header of an unlike table below it": passes(
+        EMPTY + "<table><tr><td><button>Redisplay</button></table>",
+        'The first "Issues" table has 0 rows',
+    ),
+    "an empty table does not borrow the rows of an unlike one": fails(
+        EMPTY + "<table><tr><td>Sort by<td><input aria-label=Order></table>",
+        'The first "Issues" table has at least 1 row',
     ),
     "one row that differs fails": fails(
         BROKEN, 'Every value in the "Status" column is "Open"', "Reopened"

@@ -73,7 +73,20 @@ def _header_apart(table: Node, snapshot: Snapshot) -> list[Node]:
     if not (other and other.box and table.box) or table.box.y - other.box.bottom > _HEADER_GAP:
         return []
     rows = layout.rows(other)
-    return rows if all(map(layout.is_header_row, rows)) else []
+    is_header = bool(rows) and all(map(layout.is_header_row, rows))
+    return rows if is_header and _may_be_body(table, layout.cells(rows[-1])) else []
+
+
+def _may_be_body(table: Node, titles: list[Node]) -> bool:
+    """A table that is merely empty tonight must not take the next one's rows for its own."""
+    rows = [layout.cells(row) for row in layout.rows(table)[:_HEADER_ROWS]]
+    for cells in rows:
+        under = sum(any(_is_under(title, cell) for cell in cells) for title in titles)
+        if len(cells) == len(titles) or (len(cells) > 1 and under > len(titles) / 2):
+            return True
+    # "No data", across all the columns.
+    is_wordy = not any(node.role in CONTROLS for node in table.walk())
+    return is_wordy and all(len(cells) <= 1 for cells in rows)
 
 
 def _unmarked_titles(body: Node, snapshot: Snapshot) -> tuple[Node, ...]:
