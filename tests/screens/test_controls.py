@@ -87,6 +87,13 @@ SCENES = {
         'Select "Guinea" from Country\nSet Country to "Peru"\n'
         'Click "Save" => "saved Peru" is shown',
     ),
+    "a dropdown that a timer is about to draw is not taken for the button of its name": passes(
+        """<button onclick="setTimeout(() => f.hidden = false, 900)">Add filter</button>
+        <label id=f hidden>Status <select><option>New<option>Shipped</select></label>
+        <table><tr><th><button onclick="document.title = 'sorted'">Status</button></table>""",
+        'Click "Add filter"\nSelect "Shipped" from the Status dropdown\n'
+        'The page title is not "sorted"',
+    ),
     "a dropdown that takes nothing fails": fails(
         dropdown("say('Country is required')"), 'Select "Peru" from Country', 'did not take "Peru"'
     ),

@@ -50,7 +50,7 @@ class Mover:
         while True:
             refuse_crashed(self.snapshot)
             snapshot, late = self.snapshot, watch.clock.now() >= deadline
-            sure = late or watch.is_quiet(self.patience)
+            sure = late or watch.is_at_rest(self.patience)
             try:
                 if aimed := self._try(aimer, search, sure):
                     return aimed

@@ -158,6 +158,13 @@ class Watch:
     def is_quiet(self, patience: Patience, since: float = 0) -> bool:
         return self._looked_at >= self._quiet_at(patience.settle, since)
 
+    def is_at_rest(self, patience: Patience) -> bool:
+        """Quiet, and no timer of the last action's is about to draw something."""
+        is_overdue = self._looked_at - self._acted_at > patience.timeout / 2
+        return self.is_quiet(patience) and (
+            is_overdue or not self._lingers(self._acted_at, patience)
+        )
+
     def _quiet_at(self, window: float, since: float) -> float:
         return math.inf if self._idle_since is None else max(self._idle_since, since) + window
 
