@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from agent.model_servers import ModelServer
@@ -5,8 +8,7 @@ from agent.scripted import act, click, shop, type_in
 from projects import rules
 from taskwalk.authoring.design import Design, NoDraft, Progress
 from taskwalk.authoring.live import Live
-
-pytestmark = pytest.mark.browser
+from taskwalk.language.grammar import parse
 
 TYPE, ADD = 'Type "Mug" into the "Item" field', 'Click the "Add" button'
 
@@ -21,6 +23,7 @@ def in_order(*answers):
     return lambda seen: one(seen) if callable(one := left.pop(0)) else one
 
 
+@pytest.mark.browser
 def test_a_task_is_drafted_revised_and_saved_only_once_it_has_played_back(project, app, terminal):
     app.pages["/"] = shop()
     project.write({"rules.md": rules(url=app.url, timeout=1.5)})
@@ -54,6 +57,7 @@ def test_a_task_is_drafted_revised_and_saved_only_once_it_has_played_back(projec
     ]
 
 
+@pytest.mark.browser
 def test_a_draft_has_a_models_limits_and_must_prove_something(project, app, monkeypatch):
     app.pages["/"] = shop()
     project.write({"rules.md": rules(url=app.url, timeout=1)})
@@ -83,3 +87,11 @@ def test_a_draft_has_a_models_limits_and_must_prove_something(project, app, monk
     assert "must end with a check" in told[3]
     assert "would prove nothing" in told[4]
     assert "Nobody confirmed that" in told[5]
+
+
+def test_every_form_that_the_model_is_shown_is_literal():
+    prompt = (Path(__file__).parents[2] / "prompts/messages/design.md").read_text("utf-8")
+    forms = "".join(re.findall(r"(?s)```\n(.*?)```", prompt)).splitlines()
+
+    assert len(forms) > 30
+    assert [one for one in forms if not parse(one)] == []

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -91,6 +92,26 @@ def test_a_failed_check_asks_and_a_skipped_one_never_passes(suite, app, terminal
     app.pages["/news"] = "<br> Published"
     assert "passed only when it was tried again" in shell.say("r")
     assert app.marks.count("sent") == 3
+
+
+def test_a_chain_goes_on_from_its_earlier_tasks_and_a_hang_up_runs_the_teardown(
+    suite, app, terminal
+):
+    suite.write(
+        {
+            "chain/rules.md": rules(chain=True),
+            "chain/1.txt": "Buy a mug",
+            "chain/2.txt": 'Click "Add"\nExpected: "Total" is "$8.00"',
+        }
+    )
+    shell = terminal()
+
+    assert shell.say("/run chain/2").count("PASSED") == 2
+    shell.say("Go to /mark/last")
+    shell.child.kill(signal.SIGHUP)
+    shell.child.read()
+
+    assert app.marks == ["bye", "add", "add", "bye", "last", "bye"]
 
 
 def test_piped_lines_are_asked_nothing_and_give_an_exit_status(suite, app):

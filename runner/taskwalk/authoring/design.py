@@ -13,8 +13,6 @@ from taskwalk.agent.talk import Agent, Talk, schema
 from taskwalk.authoring.drafts import Draft, checks_of, read_draft
 from taskwalk.authoring.live import Live, Stopped
 from taskwalk.errors import StepError, TaskwalkError
-from taskwalk.language.action_forms import ACTION_FORMS
-from taskwalk.language.check_forms import CHECK_FORMS
 from taskwalk.language.printer import sentence
 from taskwalk.language.variables import fill
 from taskwalk.plan.model import Step
@@ -113,8 +111,6 @@ class Design:
             explored=self._explored[-_MOST_REMINDED:],
             draft=last,
             trouble=trouble,
-            actions=[one for form in ACTION_FORMS for one in form.examples[:1]],
-            checks=[one for form in CHECK_FORMS for one in form.examples[:1]],
         )
         talk, results = agent.talk("designing", _SCHEMAS, "draft"), list[Result]()
         try:

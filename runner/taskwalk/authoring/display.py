@@ -33,9 +33,9 @@ class Display:
         ):
             self._report(event)
 
-    def say(self, text: str = "", style: str = "") -> None:
+    def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
         for line in lines(text) or [""]:
-            self._console.print(Text(line, style), soft_wrap=True)
+            self._console.print(Text(" " * indent + line, style), soft_wrap=True)
 
     def detail(self, text: str, style: str = "") -> None:
         for line in lines(text):
@@ -43,7 +43,7 @@ class Display:
                 shown = Text(line, style, overflow="fold")
                 self._console.print(Padding(shown, (0, 0, 0, _MARGIN), expand=False))
             else:
-                self.say(" " * _MARGIN + line, style)
+                self.say(line, style, _MARGIN)
 
     def headline(self, label: str, text: str, style: str = "dim") -> None:
         line = Text.assemble((label.ljust(_MARGIN), style), one_line(text))
@@ -55,7 +55,9 @@ class Display:
         self.detail(retold(reason))
 
     def step(self, result: StepResult, folder: Path, number: int | None = None) -> None:
-        text = " → ".join(filter(None, (result.action, result.expected)))
+        text = " → ".join(filter(None, (result.action, result.expected))).replace("\n", "; ")
+        if result.outcome == "not_run":
+            self.say()  # The terminal has echoed the ^C.
         label = "stopped" if result.outcome == "not_run" else result.outcome
         self.headline(label, f"{number}. {text}" if number else text, _COLOURS.get(label, "dim"))
         if result.how != "literal":
@@ -68,7 +70,7 @@ class Display:
         is_wanted = result.outcome == "failed" or "Take a screenshot" in result.did
         if is_wanted and result.screenshot:
             # Unbroken, so that it can be clicked or copied.
-            self.say(" " * _MARGIN + str(shortest(folder / result.screenshot)), "dim")
+            self.say(str(shortest(folder / result.screenshot)), "dim", _MARGIN)
 
     def findings(self, findings: Sequence[Finding]) -> None:
         for one in findings:
@@ -77,10 +79,10 @@ class Display:
     def steps(self, steps: Sequence[Step]) -> None:
         for number, step in enumerate(steps, 1):
             first, *rest = f"{step.action}\n{step.expected}".strip().split("\n")
-            self.say(f"{number:>3}. {first}")
+            self.say(f"{number}. {first}", indent=3 - len(str(number)))
             more = len(step.action.split("\n")) - 1
             for place, line in enumerate(rest):
-                self.say(f"     {line}" if place < more else f"     Expected: {line}", "cyan")
+                self.say(line if place < more else f"Expected: {line}", "cyan", 5)
 
 
 def shortest(path: Path) -> Path:

@@ -286,7 +286,7 @@ class Live:
         turn = self._open()
         stepper, watch = turn.stepper, turn.stage.watch
         if stepper.unconfirmed:
-            number, reason = stepper.unconfirmed
+            number, reason = presentable(stepper.unconfirmed, self.project.secrets)
             return "failed", (
                 f"Step {number}: {reason} Another control was tried in its place, but no later "
                 "check bore that out."
@@ -295,10 +295,12 @@ class Live:
             with self.working():
                 opinion = stepper.evaluate_task() if stepper.evaluator.scope == "task" else None
                 if opinion and opinion.outcome != "passed":
-                    return opinion.outcome, objection(opinion, "Every step")
+                    return opinion.outcome, self.project.secrets.mask(
+                        objection(opinion, "Every step")
+                    )
                 reaction = turn.task.settings.reaction
                 if isinstance(watch, NativeWatch) and (crash := late_crash(watch, reaction)):
-                    return "failed", crash
+                    return "failed", self.project.secrets.mask(crash)
         except Unready as broken:
             return broken.outcome, str(broken)
         return "passed", ""

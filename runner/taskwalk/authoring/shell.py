@@ -71,7 +71,7 @@ class Shell:
                     self._take(line)
             except EOFError:
                 break
-        self._outcomes += (one.outcome for one in self._live.leave() if one.outcome in BROKEN)
+        self._attempt(lambda _: self._leave_screen(), "")
         statuses = (status for outcome, status in _WORST_FIRST if outcome in self._outcomes)
         return 0 if self._keyboard else next(statuses, 0)
 
@@ -122,7 +122,18 @@ class Shell:
                 )
                 self._display.detail(warning, "dim")
 
+    def _leave_screen(self) -> None:
+        """The typed sentences end as a task does, which may yet show a crash or a wrong healing."""
+        if self._live.is_open and self._typed and not self._is_elsewhere:
+            outcome, reason = self._live.ending()
+            if outcome != "passed":
+                self._outcomes.append(outcome)
+                self._display.verdict(outcome, retold(reason))
+        self._is_elsewhere = True
+        self._outcomes += (one.outcome for one in self._live.leave() if one.outcome in BROKEN)
+
     def _start(self) -> None:
+        self._leave_screen()
         if self._typed:
             self._display.say(
                 tr("The screen starts afresh. /save still has the earlier sentences.")
@@ -131,6 +142,7 @@ class Shell:
         self._is_elsewhere = False
 
     def _restart(self, _: str) -> None:
+        self._leave_screen()
         self._typed.clear()
         self._start()
 
@@ -192,7 +204,8 @@ class Shell:
         self._view(name)
 
     def _run(self, name: str) -> None:
-        plan, self._is_elsewhere = self._library.plan(self._library.file(name)), True
+        plan = self._library.plan(self._library.file(name))
+        self._leave_screen()
         choose = self._keyboard.choose if self._keyboard else None
         self._outcomes += Attended(self._live, self._display, choose).run(plan)
 
@@ -214,7 +227,8 @@ class Shell:
 
     def _revise(self, line: str) -> None:
         assert self._design
-        (_, design), self._is_elsewhere = self._design, True
+        design = self._design[1]
+        self._leave_screen()
         try:
             draft = design.ask(line)
         except TaskwalkError:
@@ -222,9 +236,11 @@ class Shell:
                 self._display.say(tr("The draft stays as it was before this request."), "dim")
             raise
         self._outcomes.append("passed")
-        self._display.say(f"\n{draft.title}", "bold")
+        self._display.say()
+        self._display.say(draft.title, "bold")
         self._display.steps(draft.steps)
-        self._display.say(f"\n{draft.account}" if draft.account else "")
+        self._display.say()
+        self._display.say(draft.account)
         calls = design.usage.model_calls
         self._display.say(tr("Model calls so far: {calls}.", calls=calls), "dim")
         self._display.say(tr("It has played back. Say what to change, or /save it, or /cancel."))
@@ -261,7 +277,7 @@ class Shell:
             project=live.project.folder,
             root=self._library.root,
             flags={},
-            environ=live.environ,
+            environ={k: v for k, v in live.environ.items() if not k.endswith("_PLATFORM")},
             front_matter={},
         ).task.settings
         now, own = live.unwritten.task.settings, dict[str, object]()
