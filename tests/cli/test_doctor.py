@@ -114,6 +114,19 @@ def test_a_browser_that_does_not_start_is_a_problem_told_in_its_own_words(comput
     assert "libnss3.so: cannot open" in result.output
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a virtual display")
+def test_a_virtual_display_is_installed_only_when_asked(computer, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    computer.installer("apt-get")
+
+    assert "doctor --install" in run_doctor("--platform", "desktop").output
+    assert computer.calls == []
+    result = run_doctor("--platform", "desktop", "--install")
+
+    assert computer.calls[-1].endswith("xvfb dbus at-spi2-core openbox")
+    assert (result.exit_code, problems(result)) == (3, ["Desktop"])
+
+
 @pytest.mark.browser
 def test_a_browser_that_does_not_start_is_repaired_and_then_launched(real_browser, computer):
     computer.program("chromium", "exit 127")

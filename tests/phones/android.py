@@ -259,7 +259,9 @@ class Phone:
         is_black = self.is_secure or self.is_dark
         return probe.picture(self.app, SCALE, is_in_front=self.front == PACKAGE, is_black=is_black)
 
-    def run_dumpsys(self, service):
+    def run_dumpsys(self, service, *words):
+        if service not in ("window", "input_method"):
+            return f"Can't find service: {service}\n"
         keys = self.app.keyboard if self.front == PACKAGE else None
         x, y, width, height = (round(one * SCALE) for one in keys or (0, 0, 0, 0))
         shown = str(bool(keys)).lower()

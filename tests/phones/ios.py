@@ -17,7 +17,7 @@ from phones import probe
 
 BUNDLE = "com.example.Probe"
 SCALE = 2
-_ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
+ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 
 
 class Refusal(Exception):
@@ -119,7 +119,7 @@ class Iphone(ThreadingHTTPServer):
         if not (app.has_keyboard and self.state == 4):
             raise Refusal(404, "no such element", "No element has the keyboard focus")
         if path == ["active"]:
-            return {_ELEMENT: app.focus}
+            return {ELEMENT: app.focus}
         if path[1] == "rect":
             field = next(one for one in app.widgets() if one.label.lower() == path[0])
             return dict(zip(("x", "y", "width", "height"), field.box, strict=True))

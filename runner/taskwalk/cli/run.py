@@ -31,7 +31,8 @@ def _shard(_: object, __: object, text: str | None) -> tuple[int, int] | None:
     "devices",
     multiple=True,
     metavar="NAME",
-    help='A phone or tablet to imitate, such as "Pixel 7". Several share the tasks.',
+    help="The phone to use, by its serial or UDID, or one for the browser to imitate, such as "
+    '"Pixel 7". Several share the tasks.',
 )
 @click.option(
     "--screenshots", metavar="steps|failures", help="Which steps get a picture.  [default: steps]"

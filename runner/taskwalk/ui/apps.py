@@ -29,7 +29,8 @@ def _running(check: Running, snapshot: Snapshot) -> Verdict:
     if not snapshot.is_native:
         return Verdict(None, why=f"a browser can't tell whether {app} is running", unnamed=True)
     if (runs := (snapshot.running or {}).get(check.name)) is None:
-        why = f'no app is called "{check.name}"' if check.name else 'no "app" is set'
+        unknown = f'no app is called "{check.name}", or the device doesn\'t tell what is running'
+        why = unknown if check.name else 'no "app" is set'
         return Verdict(None, why=why)
     state = "running" if runs else "not running"
     why = f"expected {app} {'not ' * check.negated}to be running, but it is {state}"

@@ -15,7 +15,7 @@ from taskwalk.ui.misreading import weigh
 from taskwalk.ui.read import Reading, chosen_in, field_text, read, shown_text
 from taskwalk.ui.relations import expectation, relates
 from taskwalk.ui.rows import judge_rows
-from taskwalk.ui.snapshot import CONTROLS, PRESSABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, Node, Snapshot
 from taskwalk.ui.states import judge_state
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, denies, ends_code, matches
@@ -122,12 +122,25 @@ def _shown(check: checks.Shown, snapshot: Snapshot) -> Verdict:
         return Verdict(not check.negated, observed, why, (node,))
     if check.negated and (codes := nodes_showing(check.text, snapshot, ends_code)):
         return _in_code(check.text, codes[0].caption, codes[0])
+    if check.negated and (drawn := _may_draw(check.text, snapshot, has)):
+        why = f"{describe(drawn, snapshot)} says {text} to a screen reader, and may draw it too"
+        return Verdict(None, describe(drawn, snapshot), why, (drawn,))
     if check.negated:
         return absent(f"{text} is not on the screen.", snapshot.root, snapshot)
     lines = [*snapshot.root.lines, *shown_text(snapshot.root, snapshot)[1:]]
     close, instead = instead_of_text(check.text, lines, snapshot)
     why = f"expected {text} to be shown, but it is not on the screen{instead}"
     return Verdict(False, close or f"{text} is not on the screen.", why)
+
+
+def _may_draw(text: str, snapshot: Snapshot, has: Has) -> Node | None:
+    """An app's view that tells a screen reader these words, and has room to draw them."""
+    for node in snapshot.nodes if snapshot.is_native else ():
+        is_line = node.box and node.box.width > 2 * node.box.height
+        told = ("" if node.caption else node.name, node.value or "")
+        if is_line and node.role not in FIELDS and any(one and has(one, text) for one in told):
+            return node
+    return None
 
 
 def nodes_showing(text: str, snapshot: Snapshot, has: Has = contains) -> list[Node]:

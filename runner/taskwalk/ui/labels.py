@@ -81,7 +81,10 @@ def _over_toolbar(field: Node, snapshot: Snapshot) -> str:
             block = snapshot.block_around(text)
             line = next((one for one in block.lines if text.caption in one), text.caption)
             if not contains(field.name, line) and not contains(field.name, text.caption):
-                is_near = text.box and -2 <= field.box.y - text.box.bottom <= _TOOLBAR_GAP
+                is_near = (
+                    text.box
+                    and -2 <= (field.box.y - text.box.bottom) / snapshot.unit <= _TOOLBAR_GAP
+                )
                 is_taken = any(n.role in FIELDS and contains(n.name, line) for n in before)
                 may_title = block.level > 1 or not (field.name or block.level)
                 return line if is_near and may_title and not is_taken else ""
@@ -116,7 +119,7 @@ def _label_at(field: Node, box: Box, ways: Iterable[str], snapshot: Snapshot) ->
         found = [
             (gap, node)
             for node in possible
-            if node.box and (gap := _gap(node.box, box, side)) is not None
+            if node.box and (gap := _gap(node.box, box, side, snapshot.unit)) is not None
             if side == "over" or field.role != "combobox" or not box.holds(node.box)
         ]
         nearest = min(found, key=lambda pair: pair[0])[1] if found else None
@@ -179,11 +182,11 @@ def _says_more(holder: Node, field: Node) -> bool:
     return any(n.text.strip() and not (n.box and field.box.holds(n.box)) for n in holder.walk())
 
 
-def _gap(label: Box, field: Box, side: str) -> float | None:
+def _gap(label: Box, field: Box, side: str, unit: float = 1) -> float | None:
     aligned = label.x < field.right and field.x < label.right
     if side == "above":
         gap = field.y - label.bottom
-        return gap if aligned and -2 <= gap <= _LABEL_GAP else None
+        return gap if aligned and -2 <= gap / unit <= _LABEL_GAP else None
     middle = field.x + field.width / 2
     if side == "over":
         # A floating label lies in the field, or on its upper edge.
@@ -247,6 +250,6 @@ def _on_button(field: Node, snapshot: Snapshot) -> Label:
         if len(buttons) == 1 and _is_alone_in(holder, field):
             box = buttons[0].box
             gap = _gap(box, field.box, "right") if box and field.box else None
-            if gap is not None and gap <= _LABEL_GAP:
+            if gap is not None and gap <= _LABEL_GAP * snapshot.unit:
                 return Label(buttons[0].name, is_sure=False)
     return Label()

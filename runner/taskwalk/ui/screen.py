@@ -55,11 +55,8 @@ class Screen(Protocol):
 
     def snapshot(self) -> Snapshot: ...
 
-    def screenshot(self, meanwhile: Callable[[], None] | None = None) -> bytes | None:
-        """An image of what is in view, or None while a dialog prevents one.
-
-        `meanwhile` is worth calling only where the driver would otherwise wait idle.
-        """
+    def screenshot(self) -> bytes | None:
+        """An image of what is in view, or None while a dialog prevents one."""
 
     def perform(self, action: ScreenAction, nodes: Sequence[Node] = ()) -> None:
         """Does the action once, on the nodes that its targets were found to be."""

@@ -218,6 +218,8 @@ class Snapshot:
     """Of each app that a check asks about, whether it runs. None for a name that no app has."""
     is_native: bool = False
     """Of a desktop or a phone."""
+    unit: float = 1
+    """How many of a screenshot's pixels go to one of a layout's: about three on a phone."""
     is_paged: bool = False
     """What a list has out of view is left to another look."""
     dialog: Node | None = None

@@ -12,11 +12,11 @@ from taskwalk.language.grammar import parse
 from taskwalk.running.aim import aim
 from taskwalk.screens.android.apk import package_of
 from taskwalk.screens.android.dump import read_dump
-from taskwalk.screens.android.hints import Hints
 from taskwalk.screens.android.logcat import read_crash
 from taskwalk.screens.android.windows import read_windows
 from taskwalk.screens.ios.source import Source
 from taskwalk.screens.phone.eyes import Eyes
+from taskwalk.screens.phone.hints import Hints
 from taskwalk.screens.phone.phone import Sight, View
 from taskwalk.screens.phone.shape import snapshot_of
 from taskwalk.screens.phone.touching import meant_by
@@ -176,6 +176,64 @@ def test_a_hint_is_learnt_from_an_emptied_field_and_kept_while_it_is_filled():
     seen("(555) 12", "focused")
     hints.erased()
     assert seen("Phone", "focused") == ("", "Phone")
+
+
+@pytest.mark.parametrize("left", ["Ada", "Ad"])
+def test_what_a_field_keeps_when_it_is_cleared_is_no_hint(left):
+    hints = Hints()
+    for words, then in (("Name", hints.wrote), ("Ada", hints.erased), (left, hints.erased)):
+        field = View("textbox", Box(*WHOLE), value=words, states={"focused"})
+        hints.apply([field], "page")
+        then()
+
+    assert (field.value, field.placeholder) == (left, "Name")
+
+
+@pytest.mark.parametrize(
+    ("window", "is_dialog"),
+    [((8, 24, 384, 752), True), ((0, 500, 400, 300), True), ((30, 0, 330, 800), False)],
+)
+def test_a_window_that_floats_or_rises_from_the_bottom_is_a_dialog(window, is_dialog):
+    eyes = android(text("Terms", 40, 600), window=window)
+
+    assert holds(eyes, '"Basket" is not displayed') is (None if is_dialog else True)
+
+
+def test_controls_with_no_window_around_them_are_one_screen():
+    button = node("Button", (20, 300, 200, 50), text="Pay", clickable=True)
+    dump = read_dump(f"<hierarchy>{text('Basket', 9, 200)}{button}</hierarchy>", WHOLE[2:])
+    eyes = eyes_on(Sight(dump.windows, dump.screen))
+
+    assert (eyes.snapshot.root.lines, eyes.snapshot.modal) == (("Basket", "Pay"), None)
+
+
+def test_a_wheel_is_never_scrolled_in_search_of_a_text():
+    wheel = node("NumberPicker", (50, 400, 100, 300), text("23", 50, 500), scrollable=True)
+
+    assert not any("partial" in one.states for one in android(wheel).snapshot.nodes)
+
+
+def test_a_view_that_may_draw_its_description_keeps_that_from_being_absent():
+    banner = node(VIEW, (0, 300, 400, 40), desc="Payment declined")
+    icon = node("ImageView", (0, 400, 40, 40), desc="Warning")
+    eyes = android(text("Basket", 9, 200), text("Milk", 9, 230), banner, icon)
+    eyes.snapshot = replace(eyes.snapshot, is_native=True)
+
+    assert holds(eyes, '"Payment declined" is not displayed') is None
+    assert holds(eyes, '"Warning" is not displayed')
+
+
+def test_a_label_is_as_near_on_a_dense_screen_and_a_rows_detail_is_shown():
+    label = element("StaticText", (41, 224, 311, 21), label="Number")
+    title = element("StaticText", (20, 460, 80, 20), label="Wi-Fi")
+    eyes = ios(
+        label,
+        element("TextField", (54, 265, 257, 20), value="0116"),
+        element("Cell", (0, 450, 390, 44), title, label="Wi-Fi", value="Not Connected"),
+    )
+
+    assert holds(eyes, 'The Number field is "0116"')
+    assert holds(eyes, '"Not Connected" is not displayed') is False
 
 
 def test_a_text_that_may_be_a_hint_makes_a_field_neither_empty_nor_filled():

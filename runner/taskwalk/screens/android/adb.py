@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from shlex import quote
 
 import adbutils
 
@@ -22,6 +23,7 @@ _ADVICE = {
     "no permissions": "Add a udev rule for it, or join the group plugdev.",
 }
 _STATES = {"device": "ready", "unauthorized": "unauthorised", "no": "no permissions"}
+_NO_PROGRAM = re.compile(r"^\S*sh: (?:.*: )?(\w+): (?:inaccessible or |command )?not found\n", re.M)
 _BROKEN = (adbutils.AdbError, OSError, EOFError, ValueError)
 
 
@@ -45,10 +47,10 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
     def attached(self) -> list[Device]:
         try:
             try:
-                listed = self._listed()
+                listed = self.list()
             except (adbutils.errors.AdbConnectionError, adbutils.AdbTimeout):
                 self._start()
-                listed = self._listed()
+                listed = self.list()
         except _BROKEN as error:
             raise StepError(
                 f"No ADB server answers at {self.host}:{self.port}. Install Android's platform "
@@ -56,9 +58,6 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
             ) from error
         states = ((one, _STATES.get(one.state, one.state)) for one in listed)
         return [Device(one.serial, "", state, _advice(state)) for one, state in states]
-
-    def _listed(self) -> list[adbutils.AdbDeviceInfo]:
-        return list(self.list())
 
     def _start(self) -> None:
         """As any adb command does. The server is everybody's, so it is left running."""
@@ -93,10 +92,22 @@ class Link:
     def __init__(self, server: Server, serial: str) -> None:
         self.server, self.serial = server, serial
         self.device = adbutils.AdbDevice(server, serial=serial)
+        self.lacks: set[str] = set()
+        """The programs that the phone has been found not to have."""
 
     def ask(self, command: str, timeout: float | None = None) -> str:
-        """For a command that changes nothing."""
-        return _text(self.ask_bytes(command, timeout))
+        """For a command that changes nothing. A program that is missing says nothing."""
+        said = _text(self.ask_bytes(command, timeout))
+        self.lacks.update(_NO_PROGRAM.findall(said))
+        return _NO_PROGRAM.sub("", said)
+
+    def ask_lines(self, command: str, pattern: str) -> str:
+        """The lines that match, picked on the phone where it can: the whole may be a megabyte."""
+        if "grep" not in self.lacks:
+            said = self.ask(f"{command} | grep -E {quote(pattern)}")
+            if "grep" not in self.lacks:
+                return said
+        return "\n".join(filter(re.compile(pattern).search, self.ask(command).splitlines()))
 
     def ask_bytes(self, command: str, timeout: float | None = None) -> bytes:
         with self._explained(""):

@@ -8,6 +8,7 @@ from shlex import quote
 from taskwalk.errors import StepError, did_you_mean
 from taskwalk.screens.android.adb import Link, complaint
 from taskwalk.screens.android.apk import package_of
+from taskwalk.screens.android.windows import ask_windows
 from taskwalk.screens.phone.phone import no_app
 
 _APK = "/data/local/tmp/taskwalk.apk"
@@ -53,13 +54,20 @@ class Apps:
         if afresh:
             self._link.do(f"am force-stop {package}")
         component = f"{package}/{activity}" if slash else self._launcher_of(package)
-        # monkey needs no activity's name, but it also undoes a rotation.
-        command = f"monkey -p {package} -c android.intent.category.LAUNCHER 1"
-        if component:
-            command = f"am start -W {_LAUNCHER} -n {quote(component)}"
-        said, succeeded = self._link.do(command)
-        if not succeeded or _FAILED.search(said):
-            raise StepError(f"The app {package} could not be opened: {complaint(said)}.")
+        commands = [f"am start -W {_LAUNCHER} -n {quote(component)}"]
+        if not component:
+            # These need no activity's name. monkey undoes a rotation, and `am` finds few apps so.
+            commands = [
+                f"monkey -p {package} -c android.intent.category.LAUNCHER 1",
+                f"am start -W {_LAUNCHER} -p {package}",
+            ]
+        for command in commands:
+            said, succeeded = self._link.do(command)
+            if succeeded and not _FAILED.search(said):
+                break
+        else:
+            advice = "" if component else f' Name its activity, as "{package}/.MainActivity".'
+            raise StepError(f"The app {package} could not be opened: {complaint(said)}.{advice}")
         self.last = self.expected = package
         self.watched.add(package)
 
@@ -118,16 +126,20 @@ class Apps:
         # The pidof of Android 6 lists every process, whatever it is asked.
         if package and self._link.ask(f"pidof {package}").strip().isdecimal():
             return True
-        processes = self._processes() if package else None
-        return package in processes if processes else None
+        if package and (running := self.running()):
+            return package in running
+        if package and self._link.ask("pidof system_server").strip().isdecimal():
+            return False
+        return ask_windows(self._link).activity.startswith(f"{package}/") or None
 
     def running(self) -> list[str]:
-        return sorted(self._processes() & self._packages())
-
-    def _processes(self) -> set[str]:
         # Before Android 8, `ps` lists everything, and takes -A for a name to look for.
-        lines = self._link.ask("ps -A; ps").splitlines()
-        return {line.split()[-1] for line in lines if re.match(r"\S+\s+\d+\s", line)}
+        lines, packages = self._link.ask("ps -A; ps").splitlines(), self._packages()
+        names = {line.split()[-1] for line in lines if re.match(r"\S+\s+\d+\s", line)}
+        if not names & packages:
+            said = self._link.ask_lines("dumpsys activity processes", "ProcessRecord")
+            names = set(re.findall(r" \d+:([\w.]+)/", said))
+        return sorted(names & packages)
 
     def _has_gone(self, package: str) -> None:
         self.expected = "" if self.expected == package else self.expected
@@ -144,7 +156,17 @@ class Apps:
         said = self._link.ask(f"cmd package resolve-activity --brief {_LAUNCHER} {package}")
         # With two launchers, the answer is the system's chooser.
         found = re.search(rf"^{re.escape(package)}/[\w.$]+", said, re.MULTILINE)
-        return found[0] if found else ""
+        if found or "No activity found" in said:
+            return found[0] if found else ""
+        entries = re.split(r"\n(?=\s*\w+ [\w.]+/)", self._link.ask(f"dumpsys package {package}"))
+        launchers = [
+            named[1]
+            for entry in entries
+            if (named := re.match(rf"\s*\w+ ({re.escape(package)}/[\w.$]+)", entry))
+            if "category.LAUNCHER" in entry.partition("\n\n")[0]
+        ]
+        # A library may bring one, and the app's own is the one whose name is written short.
+        return min(launchers, key=lambda one: "/." not in one, default="")
 
     def _named(self, app: str) -> str:
         if app.lower().endswith(".apk"):

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from taskwalk.errors import StepError
 from taskwalk.screens.android.adb import Link, Server
 from taskwalk.screens.android.emulator import Emulator, avd_of, avds
-from taskwalk.screens.android.keys import ADB_KEYBOARD
+from taskwalk.screens.android.keys import has_adb_keyboard
 from taskwalk.screens.android.phone import AndroidPhone
 from taskwalk.screens.native.driver import Device, NativeDriver
 from taskwalk.screens.phone.screen import PhoneScreen
@@ -35,7 +35,8 @@ class AndroidDriver(NativeDriver):
                 with suppress(StepError):
                     said = link.ask("getprop ro.product.model; getprop ro.build.version.release")
                     model, _, version = said.strip().partition("\n")
-                    device = replace(device, name=f"{avd or model}, Android {version}")
+                    parts = avd or model, version and f"Android {version}"
+                    device = replace(device, name=", ".join(filter(None, parts)))
             found.append(device)
         stopped = (name for name in avds() if name not in running)
         return found + [
@@ -49,7 +50,7 @@ class AndroidDriver(NativeDriver):
         server = Server(settings.device_timeout)
         link = Link(server, _choose(server, _wanted(settings)))
         remarks = [f"{link.serial} is ready."]
-        if ADB_KEYBOARD not in link.ask("ime list -a -s"):
+        if not has_adb_keyboard(link):
             remarks.append("It needs ADBKeyboard to type anything but ASCII.")
         if find_spec("uiautomator2") is None:
             remarks.append("For faster steps, run: pip install uiautomator2")

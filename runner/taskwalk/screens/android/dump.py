@@ -68,10 +68,16 @@ def read_dump(xml: str, size: tuple[int, int] | None, apart: Collection[str] = (
     roots = [one for one in roots if one.get("package") not in apart] or roots
     if not roots:
         return None
-    roots.sort(key=lambda one: -_bounds(one).area)
-    screen = _screen(size, top.get("rotation", "0"), _bounds(roots[0]))
+    by_size = sorted(roots, key=lambda one: -_bounds(one).area)
+    # Controls that stand at the top, with no window around them, are one screen.
+    is_flat = len(roots) > 1 and len(by_size[0]) == 0
+    roots = roots if is_flat else by_size
+    boxes = [_bounds(one) for one in (roots if is_flat else roots[:1])]
+    extent = Box(0, 0, max(box.right for box in boxes), max(box.bottom for box in boxes))
+    screen = _screen(size, top.get("rotation", "0"), extent)
     unsure: list[View] = []
     windows = [view for root in roots for view in _views(root, screen, unsure)]
+    windows = [View("generic", screen, children=windows)] if is_flat else windows
     for window in windows:
         _as_window(window, screen, is_lowest=window is windows[0])
     return Dump(windows, roots[0].get("package", ""), screen, unsure)
@@ -119,7 +125,8 @@ def _views(element: etree._Element, clip: Box, unsure: list[View]) -> list[View]
     if get("enabled") == "false":
         view.states.add("disabled")
     # A pager's other pages are other screens, and a dropdown's options are not on this one.
-    if scrolls and children and view.role != "combobox" and "Pager" not in kind:
+    # To search a wheel by scrolling it would change its value.
+    if scrolls and children and view.role != "combobox" and not re.search("Pager|Picker", kind):
         view.states.add("partial")
     if view.role == "textbox" or "masked" in view.states:
         _as_field(view, get("hint"), unsure)
@@ -198,7 +205,10 @@ def _as_window(window: View, screen: Box, *, is_lowest: bool) -> None:
         # Flutter and games draw their own words, and at most describe them.
         window.looks_like = "canvas"
     box = window.box
-    floats = box.x > 0 and box.right < screen.right and box.height < 0.9 * screen.height
+    # An app's own window may keep clear of the system's bars, but those are never on all sides.
+    is_inset = box.height < 0.9 * screen.height or (box.y > 0 and box.bottom < screen.bottom)
+    is_sheet = box.y > 0.2 * screen.height
+    floats = is_sheet or (box.x > 0 and box.right < screen.right and is_inset)
     is_small = box.width < 0.8 * screen.width and box.height < 0.8 * screen.height
     lists = [one for one in views if one.role == "list"]
     if any(one.test_id in _DIALOG_IDS or one.name == "Close sheet" for one in views):

@@ -29,8 +29,9 @@ _BINDING = 3
 
 
 class Keys:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, link: Link, level: int) -> None:
+        """`level` is Android's API level, or 0 where the phone doesn't say."""
+        self._link, self._level = link, level
         self.always_by_keyboard = False
         self._restore = ""
         """The command that gives the user's keyboard back, while that is owed."""
@@ -60,10 +61,12 @@ class Keys:
         # End goes only to the end of a line, and a long text has several.
         after = count if count > 20 or "\n" in text else 0
         codes = ["KEYCODE_MOVE_END", *["KEYCODE_DEL"] * count, *["KEYCODE_FORWARD_DEL"] * after]
-        self._send_all([f"input keyevent {' '.join(some)}" for some in _pieces(codes, 40)])
+        # An old `input` takes the first key and drops the rest.
+        together = 40 if self._level >= 19 else 1
+        self._send_all([f"input keyevent {' '.join(some)}" for some in _pieces(codes, together)])
 
     def check(self, text: str) -> None:
-        if self._needs_keyboard(text) and ADB_KEYBOARD not in self._link.ask("ime list -a -s"):
+        if self._needs_keyboard(text) and not has_adb_keyboard(self._link):
             why = "Android's own commands type only ASCII, on one line"
             why = '"adb_keyboard" is set to always' if self.always_by_keyboard else why
             raise StepError(f"Nothing was typed: {why}. {_GET_IT}.")
@@ -102,8 +105,11 @@ class Keys:
 
     def _write_by_keyboard(self, text: str) -> bool:
         try:
-            self._switch_keyboard()
-            is_listening = self._await_keyboard()
+            # Where keyboards can't be switched, it may be the one in use.
+            is_listening = "ime" not in self._link.lacks
+            if is_listening:
+                self._switch_keyboard()
+                is_listening = self._await_keyboard()
             for piece in _pieces(text, 150):
                 encoded = base64.b64encode("".join(piece).encode("utf-8", "replace")).decode()
                 said, succeeded = self._link.do(f"am broadcast -a ADB_INPUT_B64 --es msg {encoded}")
@@ -133,13 +139,20 @@ class Keys:
         """It hears broadcasts only once it is bound to the field and drawn."""
         deadline = time.monotonic() + _BINDING
         while time.monotonic() < deadline:
-            said = self._link.ask("dumpsys input_method | grep -E 'mCurId=|mIsInputViewShown='")
+            said = self._link.ask_lines("dumpsys input_method", "mCurId=|mIsInputViewShown=")
             is_bound = "mCurId=" not in said or f"mCurId={ADB_KEYBOARD}" in said
             if is_bound and ("mIsInputViewShown=true" in said or "mIsInputViewShown" not in said):
                 time.sleep(0.3)
                 return True
             time.sleep(0.1)
         return False
+
+
+def has_adb_keyboard(link: Link) -> bool:
+    if ADB_KEYBOARD in link.ask("ime list -a -s"):
+        return True
+    package = ADB_KEYBOARD.partition("/")[0]
+    return "ime" in link.lacks and f"package:{package}" in link.ask("pm list packages").split()
 
 
 def _pieces(whole: Sequence[str], size: int) -> Iterator[Sequence[str]]:

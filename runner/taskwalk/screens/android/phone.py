@@ -3,18 +3,19 @@
 import re
 import time
 from contextlib import suppress
-from shlex import quote
 
 from taskwalk.errors import StepError
 from taskwalk.screens.android.adb import Link, complaint
 from taskwalk.screens.android.apps import Apps
 from taskwalk.screens.android.dump import Dump, read_dump
-from taskwalk.screens.android.hints import Hints
 from taskwalk.screens.android.keys import ADB_KEYBOARD, Keys
 from taskwalk.screens.android.logcat import Logcat
+from taskwalk.screens.android.rotation import Rotation
+from taskwalk.screens.android.toasts import UnreadToasts
 from taskwalk.screens.android.trees import Trees
 from taskwalk.screens.android.windows import Windows, ask_keyboard, ask_windows
 from taskwalk.screens.phone.boxes import between
+from taskwalk.screens.phone.hints import Hints
 from taskwalk.screens.phone.phone import Point, Sight, View
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import Box, Node
@@ -22,14 +23,14 @@ from taskwalk.ui.snapshot import Box, Node
 _SYSTEM_UI = "com.android.systemui"
 _TRIES = 3
 _PNG = b"\x89PNG\r"
-_ROTATION = ("user_rotation", "accelerometer_rotation")
+_UNREAD_TOAST = "a toast was shown that can't be read without: pip install uiautomator2"
 _COMING_UP = 3
 
 
 class AndroidPhone:
     def __init__(self, link: Link, settings: Settings) -> None:
         self._link, self._settings = link, settings
-        self._trees, self._keys = Trees(link, settings.android_tree), Keys(link)
+        self._trees, self._toasts = Trees(link, settings.android_tree), UnreadToasts(link)
         self.apps, self._logcat, self._hints = Apps(link), Logcat(link), Hints()
         said = link.ask("wm size; wm density; settings get secure default_input_method")
         # An override comes after the physical figure.
@@ -37,17 +38,19 @@ class AndroidPhone:
         self._size = (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
         self._unit = int(densities[-1]) / 160 if densities else 2.5
         self._keyboards = set(re.findall(r"^([\w.]+)/", f"{said}\n{ADB_KEYBOARD}", re.MULTILINE))
-        level = link.ask("getprop ro.build.version.sdk").strip()
-        self._is_old = level.isdecimal() and int(level) < 26
+        said = link.ask("getprop ro.build.version.sdk").strip()
+        level = int(said) if said.isdecimal() else 0
+        self._keys, self._is_old = Keys(link, level), 0 < level < 26
         self._screen = Box(0, 0, *(self._size or (0, 0)))
         self._crash = self._front = self._orientation = ""
-        self._own_rotation: dict[str, str] = {}
+        self._rotation = Rotation(link)
 
     def begin(self, settings: Settings) -> None:
         self._settings, self._link.server.timeout = settings, settings.device_timeout
         self._keys.always_by_keyboard = settings.adb_keyboard == "always"
         self._keys.give_keyboard_back()
         self._logcat.begin()
+        self._toasts.was_seen = False
         if _is_shut(ask_windows(self._link)):
             self._link.do("input keyevent KEYCODE_WAKEUP; wm dismiss-keyguard")
             deadline = time.monotonic() + _COMING_UP
@@ -57,15 +60,16 @@ class AndroidPhone:
     def close(self) -> None:
         with suppress(StepError):
             self._keys.give_keyboard_back()
-            for name, value in self._own_rotation.items():
-                change = f"put system {name} {value}" if value else f"delete system {name}"
-                self._link.do(f"settings {change}")
+            self._rotation.put_back()
         self._trees.close()
 
     def look(self) -> Sight:
         for _ in range(_TRIES):
+            with self._toasts.watching():
+                said = self._trees.read()
             # What can spoil a tree is asked for after it.
-            said, windows = self._trees.read(), ask_windows(self._link)
+            windows = ask_windows(self._link)
+            self._toasts.was_seen |= windows.has_toast
             watched = self.apps.watched or {self._front} - {""}
             self._crash = self._crash or self._logcat.crash(watched, windows.focus)
             if _is_shut(windows):
@@ -92,14 +96,14 @@ class AndroidPhone:
         for view in (one for window in views for one in window.walk()) if self._is_old else ():
             if "masked" in view.states and not (view.value or view.placeholder):
                 view.value = None
-        if self.apps.expected not in ("", dump.package):
+        if dump.package and self.apps.expected not in ("", dump.package):
             astray = f"{dump.package} is in front, not {self.apps.expected}"
         if toast := self._trees.toast():
             screen = dump.screen
             low = between(0, screen.bottom * 0.8, screen.right, screen.bottom * 0.9)
             views = [*views, View("status", low, text=toast, looks_like="toast")]
-        elif windows.has_toast:
-            astray = astray or "a toast is showing, and only uiautomator2 can read those"
+        elif self._toasts.was_seen and not self._trees.hears_toasts:
+            astray = astray or _UNREAD_TOAST
         may_type = windows.tells_of_keyboard or any(
             "focused" in view.states for window in views for view in window.walk()
         )
@@ -121,6 +125,8 @@ class AndroidPhone:
         return self._logcat.since_beginning()
 
     def tap(self, at: Point, *, twice: bool = False) -> None:
+        self._toasts.was_seen = False
+        self._hints.tapped(at)
         tap = f"input tap {at.x} {at.y}"
         # Before Android 12, `input` takes longer to start than two taps may be apart.
         self._keys.send(f"{tap} & sleep 0.12; {tap}; wait" if twice else tap)
@@ -138,6 +144,7 @@ class AndroidPhone:
             raise StepError(f"The phone did not take the input: {complaint(said)}.")
 
     def press(self, keys: str) -> None:
+        self._toasts.was_seen = False
         self._keys.press(keys)
 
     def hide_keyboard(self) -> None:
@@ -163,22 +170,16 @@ class AndroidPhone:
         self._hints.wrote()
         return self._keys.write(text)
 
+    def turn_wheel(self, wheel: Box, text: str) -> None:
+        raise NotImplementedError("Android's wheels hold a field, which is typed into.")
+
     def typing_advice(self) -> str:
         return self._keys.advice()
 
     def rotate(self, orientation: str) -> None:
-        for name in _ROTATION:
-            if name not in self._own_rotation:
-                value = self._link.ask(f"settings get system {name}").strip()
-                self._own_rotation[name] = quote(value) if value.isdecimal() else ""
         # A tablet is wide when it is not turned.
         is_wide = bool(self._size and self._size[0] > self._size[1])
-        said, succeeded = self._link.do(
-            "settings put system accelerometer_rotation 0 && "
-            f"settings put system user_rotation {int(is_wide != (orientation == 'landscape'))}"
-        )
-        if not succeeded or "Exception" in said:
-            raise StepError(f"The phone could not be turned: {complaint(said)}.")
+        self._rotation.turn(int(is_wide != (orientation == "landscape")))
         self._orientation = orientation
 
     def open_app(self, app: str) -> None:
@@ -186,7 +187,7 @@ class AndroidPhone:
         if self._crash or not self.apps.watched:
             self._logcat.forget_faults()
         self.apps.open(app, self._settings.boot_timeout, afresh=bool(self._crash))
-        self._crash = ""
+        self._crash, self._toasts.was_seen = "", False
         if self._orientation:
             self.rotate(self._orientation)
         deadline = time.monotonic() + _COMING_UP

@@ -1,6 +1,7 @@
 """Gets a phone's tree: from uiautomator2's service where that works, else from a dump."""
 
 import logging
+import re
 import time
 from contextlib import suppress
 from importlib.util import find_spec
@@ -20,6 +21,8 @@ class Trees:
         self._link, self._choice = link, choice
         self._service: Any = None
         self._has_tried = choice == "dump"
+        self._prints = False
+        """Whether dumps are printed, as their file can't be had."""
         self._toast, self._toast_since = "", 0.0
 
     def read(self) -> str:
@@ -32,12 +35,28 @@ class Trees:
                 return str(self._service.dump_hierarchy(max_depth=_DEEPEST))
             except Exception as error:  # The package raises many kinds, its own and others'.
                 self._give_up(error)
-        # A dump that fails exits with 0, and leaves the last one's file where it is.
-        said = self._link.ask(f"rm -f {_FILE}; uiautomator dump {_FILE} && cat {_FILE}")
-        before, mark, xml = said.partition("<hierarchy")
-        if "ERROR" in before:
-            return before
-        return mark + xml if mark else ("dumped to" in said and self._link.pull(_FILE)) or said
+        return self._dump()
+
+    @property
+    def hears_toasts(self) -> bool:
+        return self._service is not None
+
+    def _dump(self) -> str:
+        if not self._prints:
+            # A dump that fails exits with 0, and leaves the last one's file where it is.
+            said = self._link.ask(f"rm -f {_FILE}; uiautomator dump {_FILE} && cat {_FILE}")
+            before, mark, xml = said.partition("<hierarchy")
+            if "ERROR" in before:
+                return before
+            written = re.search(r"dumped to: (\S+)", before)
+            if found := mark + xml or (self._link.pull(written[1]) if written else ""):
+                return found
+        if "uiautomator" in self._link.lacks:
+            return "it has no uiautomator"
+        # Not every phone has a terminal to print to, so this comes second.
+        said = self._link.ask("uiautomator dump /dev/tty")
+        self._prints = "<hierarchy" in said
+        return said
 
     def toast(self) -> str:
         """A toast is in no tree. Only the service hears of it, and not of its end."""

@@ -35,7 +35,7 @@ class Windows:
 
 
 def ask_windows(link: Link) -> Windows:
-    return read_windows(link.ask(f"dumpsys window | grep -E '{_LINES}'"))
+    return read_windows(link.ask_lines("dumpsys window", _LINES))
 
 
 def read_windows(said: str) -> Windows:
@@ -64,7 +64,7 @@ def read_windows(said: str) -> Windows:
 def ask_keyboard(link: Link, windows: Windows, screen: Box) -> Box | None:
     if windows.tells_of_keyboard:
         return windows.keyboard
-    said = link.ask("dumpsys input_method | grep -E 'mInputShown|mWindowVisible|touchableRegion'")
+    said = link.ask_lines("dumpsys input_method", "mInputShown|mWindowVisible|touchableRegion")
     if "mInputShown=true" not in said or "mWindowVisible=false" in said:
         return None
     region = re.search(r"touchableRegion=SkRegion\(\(\d+,(\d+),\d+,(\d+)\)", said)

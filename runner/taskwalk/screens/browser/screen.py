@@ -5,7 +5,7 @@ import json
 import logging
 import math
 import re
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Coroutine, Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
@@ -104,7 +104,7 @@ class BrowserScreen:
     def snapshot(self) -> Snapshot:
         return self._run(self._snapshot())
 
-    def screenshot(self, meanwhile: Callable[[], None] | None = None) -> bytes | None:
+    def screenshot(self) -> bytes | None:
         async def take() -> bytes | None:
             return await self.camera.take(self._page) if self._can_be_pictured() else None
 

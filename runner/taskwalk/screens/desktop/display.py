@@ -16,7 +16,7 @@ from taskwalk.errors import StepError
 from taskwalk.processes import Family, Warden
 from taskwalk.settings import Settings
 
-INSTALL = "apt-get install xvfb dbus at-spi2-core openbox"
+PACKAGES = ("xvfb", "dbus", "at-spi2-core", "openbox")
 _START_SECONDS = 30
 _SIZE = "1280x800"
 _WITHHELD = re.compile(r"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK|TASKWALK)_.*", re.IGNORECASE)
@@ -67,7 +67,8 @@ def problem(settings: Settings) -> str:
         missing.append("at-spi2-core")
     if missing:
         return (
-            f"A virtual display needs {' and '.join(missing)}. On Debian or Ubuntu, run: {INSTALL}"
+            f"A virtual display needs {' and '.join(missing)}. On Debian or Ubuntu, run "
+            f'"taskwalk doctor --install", or: apt-get install {" ".join(PACKAGES)}'
         )
     return ""
 

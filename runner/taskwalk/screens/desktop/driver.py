@@ -10,10 +10,11 @@ from pathlib import Path
 
 from taskwalk.errors import StepError
 from taskwalk.processes import Warden
-from taskwalk.screens.desktop.display import Display, is_virtual, problem
+from taskwalk.screens.desktop.display import PACKAGES, Display, is_virtual, problem
 from taskwalk.screens.desktop.link import Link
 from taskwalk.screens.desktop.screen import DesktopScreen
 from taskwalk.screens.desktop.session import Session
+from taskwalk.screens.installing import apt_install
 from taskwalk.screens.native.driver import Device, NativeDriver
 from taskwalk.settings import Settings
 
@@ -42,6 +43,8 @@ class DesktopDriver(NativeDriver):
 
     @classmethod
     def diagnose(cls, settings: Settings, install: Callable[[str], None] | None = None) -> str:
+        if install and is_virtual(settings) and problem(settings) and shutil.which("apt-get"):
+            apt_install("a virtual display", PACKAGES, install)
         driver = cls(settings)
         try:
             box = driver.open(settings, None, more=False).snapshot().root.box

@@ -59,8 +59,11 @@ class Apps:
         try:
             self._session.mobile("activateApp", bundleId=bundle)
         except Refused as refusal:
-            if not (refusal.is_unsupported and bundle == self._first):
+            if not refusal.is_unsupported:
                 raise StepError(f"The app {bundle} could not be opened. {refusal}") from None
+            if bundle != self._first or bundle != self.expected:
+                self._session.start_in(bundle)
+                self._first = bundle
         self._last = self.expected = bundle
         self.learn(bundle.rpartition(".")[2], bundle)
 

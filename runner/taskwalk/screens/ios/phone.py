@@ -6,12 +6,14 @@ from collections import deque
 from contextlib import suppress
 
 from PIL import Image
+from selenium.webdriver.remote.webelement import WebElement
 
 from taskwalk.errors import StepError
 from taskwalk.screens.ios.apps import Apps
 from taskwalk.screens.ios.server import DEEPEST, Refused, Session, capabilities
 from taskwalk.screens.ios.source import Source
 from taskwalk.screens.phone.boxes import is_in, within
+from taskwalk.screens.phone.hints import Hints
 from taskwalk.screens.phone.phone import Point, Sight
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import TYPABLE, Box, Node
@@ -21,6 +23,8 @@ _CHARACTERS = {"Enter": "\n", "Search": "\n", "Backspace": "\b", "Tab": "\t", "S
 # XCTest logs what it types, cut short, and a part of a secret would escape masking.
 _TYPING = re.compile(r"Type '|WebDriverAgent|testmanagerd")
 _MOST_LINES = 1000
+_W3C_KEYS = str.maketrans("\b\t\n", "\ue003\ue004\ue006")
+_WHEEL = "XCUIElementTypePickerWheel"
 _DOWN, _UP = {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}
 
 
@@ -32,7 +36,7 @@ class IosPhone:
         self._deepest = int(given.get("appium:settings[snapshotMaxDepth]", DEEPEST))
         self._source = Source(0, self._deepest)
         self._log: deque[str] = deque(maxlen=_MOST_LINES)
-        self._own_orientation = ""
+        self._own_orientation, self._hints = "", Hints()
 
     def begin(self, settings: Settings) -> None:
         self._settings, self._session.timeout = settings, settings.device_timeout
@@ -67,6 +71,7 @@ class IosPhone:
         address = source.bundle or (source.name if astray or crash else self.apps.expected)
         self.apps.learn(source.name, source.bundle)
         self._mark_focus(source)
+        self._hints.apply(source.unsure, address or source.name)
         return Sight(
             source.windows,
             source.screen,
@@ -93,8 +98,7 @@ class IosPhone:
         if not fields or any("focused" in one.states for one in fields):
             return
         with suppress(Refused, LookupError, TypeError, AttributeError):
-            rect = self._session.ask(lambda d: d.switch_to.active_element.rect)
-            box = Box(*(rect[key] * source.scale for key in ("x", "y", "width", "height")))
+            box = self._box_of(self._session.ask(lambda d: d.switch_to.active_element))
             holders = (one for one in fields if is_in(within(one.box), box))
             if len(found := list(holders)) == 1:
                 found[0].states.add("focused")
@@ -120,6 +124,7 @@ class IosPhone:
         return "\n".join(self._log)
 
     def tap(self, at: Point, *, twice: bool = False) -> None:
+        self._hints.tapped(at)
         tap = [_DOWN, _pause(0.06), _UP]
         self._touch(self._move(at), *tap, *([_pause(0.08), *tap] if twice else []))
 
@@ -146,7 +151,7 @@ class IosPhone:
         if keys in _BUTTONS:
             self._session.mobile("pressButton", name=_BUTTONS[keys])
         elif keys in _CHARACTERS or len(keys) == 1:
-            self.write(_CHARACTERS.get(keys, keys.lower()))
+            self._send(_CHARACTERS.get(keys, keys.lower()))
         elif keys == "Escape":
             self.hide_keyboard()
         elif keys == "Back" and self._source.back:
@@ -170,31 +175,55 @@ class IosPhone:
         try:
             self._session.do(lambda d: d.switch_to.active_element.clear())
         except Refused:
-            self.write("\b" * len(field.value))
+            self._send("\b" * len(field.value))
+        self._hints.erased()
 
     def write(self, text: str) -> bool:
+        self._hints.wrote()
+        self._send(text)
+        return True
+
+    def turn_wheel(self, wheel: Box, text: str) -> None:
+        found = self._session.ask(lambda d: d.find_elements("class name", _WHEEL))
+        meant = [one for one in found if is_in(within(wheel), self._box_of(one))]
+        if len(meant) != 1:
+            raise StepError("Appium did not find the picker wheel, so it was not turned.")
+        self._send_to(meant[0], text)
+
+    def _box_of(self, element: WebElement) -> Box:
+        rect = self._session.ask(lambda _: element.rect)
+        return Box(*(rect[key] * self._source.scale for key in ("x", "y", "width", "height")))
+
+    def _send_to(self, element: WebElement, text: str) -> None:
+        # send_keys would upload a file, if the text were the name of one.
+        words = {"id": element.id, "text": text, "value": list(text)}
+        self._session.do(lambda d: d.execute("sendKeysToElement", words))
+
+    def _send(self, text: str) -> None:
         try:
             field = self._session.ask(lambda d: d.switch_to.active_element)
         except Refused:
             field = None
         try:
             if field:
-                # send_keys would upload a file, if the text were the name of one.
-                words = {"id": field.id, "text": text, "value": list(text)}
-                self._session.do(lambda d: d.execute("sendKeysToElement", words))
+                self._send_to(field, text)
             else:
+                text = text.translate(_W3C_KEYS)
                 keys = [{"type": way, "value": key} for key in text for way in ("keyDown", "keyUp")]
                 self._perform({"type": "key", "id": "keyboard", "actions": keys})
         except Refused:  # Its message may quote the text.
             raise StepError("The phone did not take the text. Is its keyboard showing?") from None
-        return True
 
     def typing_advice(self) -> str:
         return 'Turn auto-correction off, or lower the capability "maxTypingFrequency".'
 
     def rotate(self, orientation: str) -> None:
-        self._own_orientation = self._own_orientation or self._session.ask(lambda d: d.orientation)
-        self._session.do(lambda d: setattr(d, "orientation", orientation.upper()))
+        try:
+            own = self._own_orientation or self._session.ask(lambda d: d.orientation)
+            self._own_orientation = own
+            self._session.do(lambda d: setattr(d, "orientation", orientation.upper()))
+        except Refused as refusal:
+            raise StepError(f"The phone could not be turned. {refusal}") from None
 
     def open_app(self, app: str) -> None:
         self.apps.open(app, self._settings.boot_timeout)

@@ -12,7 +12,7 @@ from appium.options.common.base import AppiumOptions
 from appium.webdriver.appium_connection import AppiumConnection
 from appium.webdriver.client_config import AppiumClientConfig
 from appium.webdriver.webdriver import WebDriver
-from selenium.common import InvalidSessionIdException, WebDriverException
+from selenium.common import InvalidSessionIdException, UnknownMethodException, WebDriverException
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 
 from taskwalk.errors import StepError
@@ -124,12 +124,22 @@ def status(settings: Settings) -> str:
 
 class Session:
     def __init__(self, settings: Settings) -> None:
-        self._config = config = _config(settings, settings.boot_timeout)
-        self.timeout = settings.device_timeout
+        self._settings, self.timeout = settings, settings.device_timeout
         self.is_lost = False
         self._unsupported: set[str] = set()
-        options = AppiumOptions()
-        options.load_capabilities(capabilities(settings))
+        self._start(capabilities(settings))
+
+    def start_in(self, bundle: str) -> None:
+        """A server that has no command for opening an app still opens the one of a new session."""
+        self.close()
+        self.is_lost = True
+        self._start(capabilities(self._settings) | {"appium:bundleId": bundle})
+        self.is_lost = False
+
+    def _start(self, wanted: dict[str, Any]) -> None:
+        settings, options = self._settings, AppiumOptions()
+        self._config = config = _config(settings, settings.boot_timeout)
+        options.load_capabilities(wanted)
         try:
             self._driver = WebDriver(config.remote_server_addr, None, options, config)
         except urllib3.exceptions.ReadTimeoutError:
@@ -156,7 +166,13 @@ class Session:
         return self._call(call, _UNKNOWN, timeout or self.timeout)
 
     def mobile(self, command: str, timeout: float | None = None, **arguments: object) -> Any:
-        return self.do(lambda d: _script(d, command, arguments), timeout)
+        try:
+            return self.do(lambda d: _script(d, command, arguments), timeout)
+        except Refused as refusal:
+            if not refusal.is_unsupported:
+                raise
+            said = f'The server does not offer "mobile: {command}" for this device. {refusal}'
+            raise Refused(said, is_unsupported=True) from None
 
     def query(self, command: str, **arguments: object) -> Any:
         """None where this server can't say."""
@@ -191,7 +207,8 @@ class Session:
                     f"Appium has lost the iOS device.{consequence} Check its cable, and that it "
                     "is unlocked."
                 ) from None
-            is_unsupported = bool(_UNSUPPORTED.search(error.msg or ""))
+            is_unknown = isinstance(error, UnknownMethodException)
+            is_unsupported = is_unknown or bool(_UNSUPPORTED.search(error.msg or ""))
             raise Refused(f"Appium says: {_said(error)}.", is_unsupported=is_unsupported) from None
 
 

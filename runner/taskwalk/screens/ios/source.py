@@ -61,6 +61,8 @@ class Source:
     bars: list[Box] = field(default_factory=list)
     back: Box | None = None
     """The button that leads to the screen before."""
+    unsure: list[View] = field(default_factory=list)
+    """The fields of an older WebDriverAgent, which doesn't say which value is a placeholder."""
     _unseen: list[Box] = field(default_factory=list)
     """Where there are words that can't be seen."""
 
@@ -141,10 +143,14 @@ class Source:
             )
         elif view.role in ("textbox", "searchbox"):
             _as_field(view, kind, value, get("placeholderValue"))
+            if get("placeholderValue") is None and kind in ("TextField", "SearchField"):
+                self.unsure.append(view)
         elif view.role in TOGGLES:
             self._as_toggle(view, value)
         elif view.role == "slider":
             view.value = value
+            if kind == "PickerWheel":
+                view.name, view.input_type = label or "Picker wheel", "wheel"
         elif kind == "ActivityIndicator" and (value or label) not in ("0", "Progress halted"):
             view.states.add("busy")
         elif kind in ("Alert", "Sheet"):
@@ -166,7 +172,14 @@ class Source:
         is_icon = len(inner) == 1 and inner[0].role == "img" and width < 100
         if (kind == "Icon" or (fits and not is_icon)) and not any(one.text for one in inner):
             view.text = view.name
-        if kind == "Button" and value not in ("", "0", "1", view.name):
+        if value in ("", "0", "1", view.name, *(one.text for one in inner)):
+            return
+        if kind == "Cell":
+            # The detail at a row's end has no element of its own.
+            half = view.box.width / 2
+            end = view.box._replace(x=view.box.x + half, width=half)
+            view.children.append(View("generic", end, text=value))
+        elif kind == "Button" or (is_one and not inner):
             view.value = value  # A menu's choice, or a tab's badge.
 
     def _as_toggle(self, view: View, value: str) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,7 +66,7 @@ class NativeScreen(ABC):
         running = {app: self.is_running(app) for app in self.asked_about}
         return replace(snapshot, is_native=True, running=running)
 
-    def screenshot(self, meanwhile: Callable[[], None] | None = None) -> bytes | None:
+    def screenshot(self) -> bytes | None:
         return self.picture()
 
     def perform(self, action: a.ScreenAction, nodes: Sequence[Node] = ()) -> None:

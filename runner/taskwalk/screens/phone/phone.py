@@ -107,6 +107,9 @@ class Phone(Protocol):
     def write(self, text: str) -> bool:
         """Whether there is reason to think that something took it."""
 
+    def turn_wheel(self, wheel: Box, text: str) -> None:
+        """For a node whose input type is `wheel`."""
+
     def typing_advice(self) -> str:
         """What to do about characters that get lost."""
 

@@ -62,6 +62,8 @@ class PhoneScreen(NativeScreen):
                 self._click(action, self._current(nodes)[0])
             case a.Toggle() | a.Select():
                 phone.tap(reach(self._current(nodes)[0], phone, eyes))
+            case a.Type(text) if action.target and nodes[0].input_type == "wheel":
+                phone.turn_wheel(eyes.box_of(self._current(nodes)[0]), text)
             case a.Type():
                 write(action, self._current(nodes if action.target else ()), phone, eyes)
             case a.Drag():

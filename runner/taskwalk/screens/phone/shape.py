@@ -25,6 +25,7 @@ def snapshot_of(sight: Sight) -> Snapshot:
         Node("document", box=sight.screen, children=tuple(children)),
         address=sight.address,
         title=title,
+        unit=sight.unit,
         crash=sight.crash,
         astray=sight.astray or _hidden_by(top),
     )
