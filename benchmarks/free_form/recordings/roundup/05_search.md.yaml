@@ -8,7 +8,7 @@ steps:
     parts:
       - sentence: Look up "scanner" with the search box at the top of the page
         do:
-          - Type "scanner" into the "List of issues" field
+          - Type "scanner" into the "Search" field
           - Click the "Search" button
       - sentence: There are results, and every one has scanner in its title
         claim: true
@@ -21,7 +21,7 @@ steps:
     parts:
       - sentence: Now search for a nonsense word
         do:
-          - Type "zxqwvblorp" into the "List of issues" field
+          - Type "zxqwvblorp" into the "Search" field
           - Click the "Search" button
       - sentence: No issues are listed
         claim: true
