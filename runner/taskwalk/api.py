@@ -35,6 +35,7 @@ from taskwalk.running.telling import secrets_of
 from taskwalk.running.values import built_in
 from taskwalk.screens import Drivers
 from taskwalk.secrets import Secrets
+from taskwalk.translation import ENGLISH, speaking
 
 if TYPE_CHECKING:
     from taskwalk.running.parallel.spread import Spread
@@ -190,8 +191,9 @@ def publish(result: RunResult, folder: Path) -> RunResult:
     from taskwalk.reports.verdict import verdict
     from taskwalk.reports.write import write_reports
 
-    said = verdict(result)
-    ruling = Ruling(readiness=said.readiness, sentence=str(said))
+    with speaking(ENGLISH):  # Scripts read it.
+        said = verdict(result)
+        ruling = Ruling(readiness=said.readiness, sentence=str(said))
     result = result.model_copy(update={"verdict": ruling})
     write_results(result, folder / RESULTS)
     write_reports(result, folder)

@@ -40,7 +40,8 @@ def trn(one: str, several: str, count: int, /, **values: object) -> str:
 
 def trc(context: str, text: str, /, **values: object) -> str:
     """A message whose English is the same as that of another, which means something else."""
-    return _messages().pgettext(context, text).format_map(values)
+    text = _messages().pgettext(context, text)
+    return text.format_map(values) if values else text
 
 
 def marked(text: str) -> str:

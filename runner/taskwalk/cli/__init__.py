@@ -24,6 +24,8 @@ from taskwalk.cli.run import run
 from taskwalk.cli.serve import serve
 from taskwalk.cli.shell import shell
 from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
+from taskwalk.retelling import retold
+from taskwalk.translation import tr
 
 
 class _Commands(click.Group):
@@ -43,7 +45,7 @@ class _Commands(click.Group):
             with environment_of(ctx.obj):
                 return super().invoke(ctx)
         except TaskwalkError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(tr("Error: {message}", message=retold(str(error))), err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 3)
         except KeyboardInterrupt:
             ctx.exit(130)

@@ -8,10 +8,13 @@ from typing import Any
 import click
 
 from taskwalk.cli.options import choosing_options, request_from
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr, trn
 
 Data = dict[str, Any]
 
-_MARKS = {"model": " [needs a model]", "replay": " [recorded]"}
+_MARKS = {"model": marked("needs a model"), "replay": marked("recorded")}
+_KINDS = {"setup": marked("setup"), "teardown": marked("teardown")}
 
 
 @click.command()
@@ -48,69 +51,98 @@ def _lines(data: Data) -> Iterator[tuple[int, str]]:
             yield from _file(file, is_first=item is data["items"][0])
         yield from _item(item)
     yield 0, ""
-    for key, label in (("passed_over", "Passed over"), ("warnings", "Warning")):
-        yield from ((0, f"{label}: {one['file']}: {one['message']}") for one in data[key])
-    yield from ((0, f"Problem: {one['message']}") for one in data["problems"])
-    tasks = sum(item["kind"] == "task" for item in data["items"])
-    steps = [step for item in data["items"] for step in item["steps"]]
-    hows = [step["how"] for step in steps]
-    always = sum(step["always_needs_model"] for step in steps)
-    yield 0, f"Tasks: {tasks}. Steps: {len(steps)}. Recorded: {hows.count('replay')}."
-    yield 0, f"Steps that need a model: {hows.count('model')}, of which on every run: {always}."
-    if known := sum(step["has_lesson"] for step in steps):
-        yield 0, f"Of those, steps that need none if another task's lesson fits: {known}."
+    remarks = {
+        "passed_over": marked("Passed over: {file}: {message}"),
+        "warnings": marked("Warning: {file}: {message}"),
+    }
+    for key, text in remarks.items():
+        for one in data[key]:
+            yield 0, tr(text, file=one["file"], message=retold(one["message"]))
+    for one in data["problems"]:
+        yield 0, tr("Problem: {message}", message=retold(one["message"]))
+    yield from ((0, line) for line in _totals(data["items"]))
     yield from _gains(data["share"], data["phrase_gains"])
+
+
+def _totals(items: list[Data]) -> Iterator[str]:
+    steps = [step for item in items for step in item["steps"]]
+    hows = [step["how"] for step in steps]
+    yield tr(
+        "Tasks: {tasks}. Steps: {steps}. Recorded: {recorded}.",
+        tasks=sum(item["kind"] == "task" for item in items),
+        steps=len(steps),
+        recorded=hows.count("replay"),
+    )
+    yield tr(
+        "Steps that need a model: {count}, of which on every run: {always}.",
+        count=hows.count("model"),
+        always=sum(step["always_needs_model"] for step in steps),
+    )
+    if known := sum(step["has_lesson"] for step in steps):
+        yield tr(
+            "Of those, steps that need none if another task's lesson fits: {count}.", count=known
+        )
 
 
 def _file(file: Data, *, is_first: bool) -> Iterator[tuple[int, str]]:
     if not is_first:
         yield 0, ""
-    count = f", which holds {file['items']:,} cases" if file["items"] > 1 else ""
-    yield 0, f"File {file['file']}{count}"
+    if file["items"] > 1:
+        yield (
+            0,
+            tr("File {file}, which holds {count:,} cases", file=file["file"], count=file["items"]),
+        )
+    else:
+        yield 0, tr("File {file}", file=file["file"])
     for remark in file["account"]:
-        first, *rest = remark.split("\n")
+        first, *rest = retold(remark).split("\n")
         yield 2, first
         yield from ((4, line) for line in rest)
     yield 0, ""
 
 
 def _item(item: Data) -> Iterator[tuple[int, str]]:
-    kind = "" if item["kind"] == "task" else f" ({item['kind']})"
+    kind = "" if item["kind"] == "task" else f" ({tr(_KINDS[item['kind']])})"
     yield 0, f"{item['id']}{kind}: {item['title']}"
     if item["has_problem"]:
-        yield 2, "It can't run: see the problem below."
+        yield 2, tr("It can't run: see the problem below.")
     if item["skip"]:
-        yield 2, f"Skipped: {item['skip']}"
+        yield 2, tr("Skipped: {reason}", reason=item["skip"])
     if item["tags"]:
-        yield 2, f"Tags: {', '.join(item['tags'])}"
+        yield 2, tr("Tags: {tags}", tags=", ".join(item["tags"]))
     for precondition in item["preconditions"]:
-        yield 2, f"Precondition: {precondition}"
+        yield 2, tr("Precondition: {text}", text=precondition)
     for name, value in item["data"].items():
-        yield 2, f"Test data: {value if name == 'Test data' else f'{name} = {value}'}"
+        yield 2, tr("Test data: {text}", text=value if name == "Test data" else f"{name} = {value}")
     for step in item["steps"]:
         yield from _step(step)
 
 
 def _gains(share: Data, phrases: list[Data]) -> Iterator[tuple[int, str]]:
     if share["steps"]:
-        count = f"{share['no_model']} of {share['steps']}"
-        yield 0, f"Steps that need no model: {count} ({share['percent']}%)."
+        yield 0, tr("Steps that need no model: {no_model} of {steps} ({percent}%).", **share)
     if phrases:
-        yield 0, "These would gain most from a phrase in phrases.md:"
+        yield 0, tr("These would gain most from a phrase in phrases.md:")
     for one in phrases:
-        gain = f"frees {one['frees']} of its {one['used_in']} step{'s' * (one['used_in'] > 1)}"
-        yield 2, f"{one['wording']}  ({gain}; first in {one['item']}, step {one['step']})"
+        gain = trn(
+            "frees {frees} of its {count} step; first in {item}, step {step}",
+            "frees {frees} of its {count} steps; first in {item}, step {step}",
+            one["used_in"],
+            **one,
+        )
+        yield 2, f"{one['wording']}  ({gain})"
 
 
 def _step(step: Data) -> Iterator[tuple[int, str]]:
-    mark = " [always needs a model]" if step["always_needs_model"] else _MARKS.get(step["how"], "")
-    mark = " [needs a model, unless a lesson fits]" if step["has_lesson"] else mark
-    texts = [f"Expected: {line}" for line in step["expected"].split("\n") if line]
+    mark = tr(_MARKS.get(step["how"], ""))
+    mark = tr("always needs a model") if step["always_needs_model"] else mark
+    mark = tr("needs a model, unless a lesson fits") if step["has_lesson"] else mark
+    texts = [tr("Expected: {text}", text=line) for line in step["expected"].split("\n") if line]
     texts = [step["action"], *texts] if step["action"] or not texts else texts
     # Beside a literal action, the mark would send a tester to reword the wrong sentence.
     asked = step["for_model"]
     is_result = asked and all(one in step["expected"] and one != step["action"] for one in asked)
-    texts[-1 if is_result else 0] += mark
+    texts[-1 if is_result else 0] += mark and f" [{mark}]"
     first, *rest = texts
     place = f"  ({step['place']})" if step["place"] else ""
     yield 2, f"{step['number']}. {first}{place}"
@@ -119,4 +151,4 @@ def _step(step: Data) -> Iterator[tuple[int, str]]:
         for part, text in request.items():
             yield 6, f"--- {part} ---"
             yield from ((6, line) for line in text.split("\n"))
-        yield 6, "--- the screen's outline and screenshot follow ---"
+        yield 6, "--- " + tr("the screen's outline and screenshot follow") + " ---"

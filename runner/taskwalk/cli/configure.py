@@ -11,6 +11,8 @@ from pathlib import Path
 import click
 
 from taskwalk.errors import TaskwalkError
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr
 
 _SUGGESTED_MODELS = {"openai": "gpt-5.4"}
 _SUGGESTED_ADDRESSES = {"uitars": "https://ark.cn-beijing.volces.com/api/v3"}
@@ -26,7 +28,7 @@ def configure() -> None:
 
     values = _ask()
     click.echo(f"\n  project  {Path('.env').absolute()}\n  user     {user_env_file()}")
-    scope = click.prompt("Save for", type=click.Choice(["project", "user"]), default="project")
+    scope = click.prompt(tr("Save for"), type=click.Choice(["project", "user"]), default="project")
     file = Path(".env") if scope == "project" else user_env_file()
     # Reading it first refuses a broken file, whose lines could not be told apart.
     read_env_file(file, str(file))
@@ -35,18 +37,28 @@ def configure() -> None:
         stronger = read_env_file(Path(".env"), ".env") | stronger
     try:
         if scope == "project" and _ignore(Path(".gitignore")):
-            click.echo("Added .env to .gitignore.")
+            click.echo(tr("Added .env to .gitignore."))
         _save(file, values)
     except OSError as error:
         raise TaskwalkError(
             f"Can't save to {file}: {error.strerror} ({error.filename or file}). "
             "Clear that up, or save to the other place."
         ) from error
-    click.echo(f'Saved {values["TASKWALK_MODEL"]} in {file}. Try it with "taskwalk doctor".')
+    click.echo(
+        tr(
+            'Saved {model} in {file}. Try it with "taskwalk doctor".',
+            model=values["TASKWALK_MODEL"],
+            file=file,
+        )
+    )
     for name, value in values.items():
         if stronger.get(name, value) != value:
-            place = "the environment" if name in os.environ else "this project's .env"
-            click.echo(f"Note: {name} is also set in {place}, which wins.")
+            note = (
+                marked("Note: {name} is also set in the environment, which wins.")
+                if name in os.environ
+                else marked("Note: {name} is also set in this project's .env, which wins.")
+            )
+            click.echo(tr(note, name=name))
 
 
 def _ask() -> dict[str, str]:
@@ -54,16 +66,16 @@ def _ask() -> dict[str, str]:
     from taskwalk.agent.providers import PROVIDERS
 
     for name, provider in PROVIDERS.items():
-        click.echo(f"  {name:<11} {provider.about}")
+        click.echo(f"  {name:<11} {retold(provider.about)}")
     name = click.prompt(
-        "Provider", type=click.Choice(list(PROVIDERS)), default="anthropic", show_choices=False
+        tr("Provider"), type=click.Choice(list(PROVIDERS)), default="anthropic", show_choices=False
     )
     provider = PROVIDERS[name]
     model = click.prompt(
-        "Model", default=provider.default_model or _SUGGESTED_MODELS.get(name), value_proc=_word
+        tr("Model"), default=provider.default_model or _SUGGESTED_MODELS.get(name), value_proc=_word
     )
     key = click.prompt(
-        "Key" if provider.own_address else "Key (Enter for none)",
+        tr("Key") if provider.own_address else tr("Key (Enter for none)"),
         default=None if provider.own_address else "",
         show_default=False,
         # A hidden prompt reads the terminal, even where the answers are piped in.
@@ -71,7 +83,7 @@ def _ask() -> dict[str, str]:
         value_proc=lambda text: text and _word(text),
     )
     address = click.prompt(
-        "Base URL",
+        tr("Base URL"),
         default=provider.own_address or _SUGGESTED_ADDRESSES.get(name),
         value_proc=_address,
     )
@@ -84,7 +96,7 @@ def _ask() -> dict[str, str]:
 
 def _word(text: str) -> str:
     if not re.fullmatch(r"[!-~]+", text.strip()):
-        raise click.UsageError("Write it in plain letters, digits and signs, with no spaces.")
+        raise click.UsageError(tr("Write it in plain letters, digits and signs, with no spaces."))
     return text.strip()
 
 
@@ -92,7 +104,7 @@ def _address(text: str) -> str:
     from taskwalk.agent.models import is_address
 
     if not is_address(text.strip()):
-        raise click.UsageError("Write an address such as http://localhost:11434/v1.")
+        raise click.UsageError(tr("Write an address such as http://localhost:11434/v1."))
     return text.strip()
 
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from taskwalk.errors import TaskwalkError
+from taskwalk.retelling import retold
+from taskwalk.translation import tr
 
 if TYPE_CHECKING:
     from taskwalk.screens.native.driver import Device
@@ -57,11 +59,12 @@ def _print(found: "dict[str, list[Device]]", problems: dict[str, str]) -> None:
     states = max((len(one.state) for one in every), default=0)
     for platform, ones in found.items():
         if not ones:
-            click.echo(f"{platform:<7}  " + _indented(problems.get(platform, "None was found.")))
+            why = retold(problems[platform]) if platform in problems else tr("None was found.")
+            click.echo(f"{platform:<7}  " + _indented(why))
         for one in ones:
             state = click.style(f"{one.state:<{states}}", fg=_colour(one))
             row = f"{platform:<7}  {_plain(one.id):<{ids}}  {state}  {_plain(one.name)}"
-            click.echo(row.rstrip() + _indented(f"\n{one.advice}" if one.advice else ""))
+            click.echo(row.rstrip() + _indented(f"\n{retold(one.advice)}" if one.advice else ""))
 
 
 def _colour(device: "Device") -> str:

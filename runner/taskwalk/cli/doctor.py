@@ -12,11 +12,18 @@ from typing import TYPE_CHECKING
 import click
 
 from taskwalk.errors import TaskwalkError
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr, trn
 
 if TYPE_CHECKING:
     from taskwalk.settings import Settings
 
-_TITLES = {"browser": "Browser", "desktop": "Desktop", "android": "Android", "ios": "iOS"}
+_TITLES = {
+    "browser": marked("Browser"),
+    "desktop": marked("Desktop"),
+    "android": "Android",
+    "ios": "iOS",
+}
 
 
 @click.command()
@@ -46,31 +53,41 @@ def doctor(install: bool, platforms: tuple[str, ...], device: str | None, worksp
     """
     checks: list[tuple[str, Callable[[], str]]] = [
         ("Python", _python),
-        ("Settings", _settings),
-        ("Workspace", lambda: _workspace(workspace)),
+        (tr("Settings"), _settings),
+        (tr("Workspace"), lambda: _workspace(workspace)),
         *(
-            (_TITLES[one.platform], partial(_screen, one, install))
+            (tr(_TITLES[one.platform]), partial(_screen, one, install))
             for one in _screens(platforms, device)
         ),
-        ("Model", _model),
+        (tr("Model"), _model),
     ]
     problems = 0
     for name, check in checks:
         try:
-            mark, text = click.style("ok     ", fg="green"), check()
+            mark, text = click.style(_padded(tr("ok"), 7), fg="green"), check()
         except TaskwalkError as error:
-            mark, text = click.style("problem", fg="red", bold=True), str(error)
+            mark, text = click.style(_padded(tr("problem"), 7), fg="red", bold=True), str(error)
             problems += 1
-        click.echo(f"{mark}  {name:<9}  " + text.replace("\n", "\n" + " " * 20))
+        click.echo(f"{mark}  {_padded(name, 9)}  " + retold(text).replace("\n", "\n" + " " * 20))
     if problems:
-        click.echo(f"\n{problems} {'problem' if problems == 1 else 'problems'} to fix.")
+        click.echo("\n" + trn("{count} problem to fix.", "{count} problems to fix.", problems))
         sys.exit(3)
-    click.echo("\nReady to run tasks.")
+    click.echo("\n" + tr("Ready to run tasks."))
+
+
+def _padded(text: str, width: int) -> str:
+    from rich.cells import cell_len
+
+    return text + " " * (width - cell_len(text))
+
+
+def _say(text: str) -> None:
+    click.echo(retold(text))
 
 
 def _python() -> str:
     # An older Python can't install taskwalk, so there is only the version to report.
-    return f"{platform.python_version()} at {sys.executable}"
+    return tr("{version} at {path}", version=platform.python_version(), path=sys.executable)
 
 
 def _project_settings() -> "Settings":
@@ -83,7 +100,13 @@ def _project_settings() -> "Settings":
 def _settings() -> str:
     _project_settings()
     files = [name for name in ("taskwalk.toml", ".env") if Path(name).is_file()]
-    return f"read from {' and '.join(files)}" if files else "no taskwalk.toml, and none is needed"
+    if len(files) > 1:
+        return tr("read from taskwalk.toml and .env")
+    return (
+        tr("read from {file}", file=files[0])
+        if files
+        else tr("no taskwalk.toml, and none is needed")
+    )
 
 
 def _workspace(folder: Path) -> str:
@@ -92,7 +115,7 @@ def _workspace(folder: Path) -> str:
     try:
         nearest = next(place for place in (folder, *folder.parents) if place.exists())
         with tempfile.NamedTemporaryFile(dir=nearest):
-            return f"{folder} can be written to"
+            return tr("{folder} can be written to", folder=folder)
     except OSError as error:
         raise TaskwalkError(
             f"Can't write to {folder}: {error.strerror}.\n"
@@ -109,17 +132,17 @@ def _model() -> str:
         environ = read_environment(Path.cwd())
         settings = project_settings(Path.cwd(), flags={}, environ=environ)
     except TaskwalkError:
-        return "not tried, until the settings can be read"
+        return tr("not tried, until the settings can be read")
     # A budget is for a run, and does not say whether the key works.
     settings = settings.model_copy(update={"budget_tokens": None, "budget_usd": None})
     models = Models(environ)
     if (name := models.named(settings)) is None:
-        return 'none is set up. Literal and recorded steps need none; see "taskwalk configure"'
+        return tr('none is set up. Literal and recorded steps need none; see "taskwalk configure"')
     if reason := models.why_not(settings):
         raise TaskwalkError(f'{name} can\'t be called: {reason}.\nRun "taskwalk configure".')
     brief = Brief("Reply with OK.", tools=(), closing="", fragments={"uitars": ""})
     models.begin(settings, brief, spent=lambda usage: None).send(View("OK?"))
-    return f"{name} answers"
+    return tr("{model} answers", model=name)
 
 
 def _screens(platforms: tuple[str, ...], device: str | None) -> "list[Settings]":
@@ -157,7 +180,7 @@ def _screen(settings: "Settings", install: bool) -> str:
 
     if settings.platform == "browser":
         return _browser(install)
-    return native_driver(settings.platform).diagnose(settings, click.echo if install else None)
+    return native_driver(settings.platform).diagnose(settings, _say if install else None)
 
 
 def _browser(install: bool) -> str:
@@ -175,5 +198,5 @@ def _browser(install: bool) -> str:
         # A run would go on using the program that the setting names, whatever is installed.
         if settings.browser_path or not install:
             raise
-    click.echo("No browser works yet, so taskwalk is getting one.")
-    return install_browser(settings.browser, lambda: try_browser(settings), click.echo)
+    click.echo(tr("No browser works yet, so taskwalk is getting one."))
+    return install_browser(settings.browser, lambda: try_browser(settings), _say)

@@ -3,12 +3,14 @@
 import os
 import shlex
 from collections import Counter
+from functools import reduce
 from pathlib import Path
 
 import click
 
 from taskwalk.bundled import starter_files
 from taskwalk.errors import UsageError
+from taskwalk.translation import tr, trc, trn
 
 _SETTINGS = """\
 # Settings for the whole project. A rules file, a task's own front matter,
@@ -67,19 +69,22 @@ def init(folder: Path) -> None:
     kept = [name for name in files if name not in written]
 
     for line in _grouped(written):
-        click.echo(f"Wrote {line}")
+        click.echo(tr("Wrote {file}", file=line))
     for line in _grouped(kept):
-        click.echo(f"Kept  {line}, already there")
+        click.echo(tr("Kept  {file}, already there", file=line))
     if ".gitignore" in kept and (missing := _not_ignored(folder / ".gitignore")):
-        click.echo(f"Add {' and '.join(missing)} to .gitignore, to keep private files out of git.")
+        names = reduce(
+            lambda a, b: trc("names", "{first} and {second}", first=a, second=b), missing
+        )
+        click.echo(tr("Add {names} to .gitignore, to keep private files out of git.", names=names))
 
-    click.echo("\nNext:")
+    click.echo("\n" + tr("Next:"))
     if folder.resolve() != Path.cwd().resolve():
         quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
         click.echo(f"  cd {quoted}")
-    click.echo("  taskwalk doctor --install   # makes sure that there is a browser")
-    click.echo("  taskwalk                    # runs everything in tasks/")
-    click.echo("  taskwalk --var bug=on       # shows what a failure looks like")
+    click.echo("  taskwalk doctor --install   # " + tr("makes sure that there is a browser"))
+    click.echo("  taskwalk                    # " + tr("runs everything in tasks/"))
+    click.echo("  taskwalk --var bug=on       # " + tr("shows what a failure looks like"))
 
 
 def _create(path: Path, content: bytes) -> bool:
@@ -102,7 +107,9 @@ def _grouped(names: list[str]) -> list[str]:
     """A line for each top folder or file: the demo alone has dozens of files."""
     counts = Counter("".join(name.partition("/")[:2]) for name in names)
     return [
-        f"{top} ({count} {'file' if count == 1 else 'files'})" if top.endswith("/") else top
+        trn("{folder} ({count} file)", "{folder} ({count} files)", count, folder=top)
+        if top.endswith("/")
+        else top
         for top, count in counts.items()
     ]
 

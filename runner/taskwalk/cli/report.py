@@ -7,6 +7,8 @@ from click.core import ParameterSource
 
 from taskwalk.cli.options import PATH, workspace_option
 from taskwalk.errors import TaskwalkError
+from taskwalk.retelling import retold
+from taskwalk.translation import tr, trn
 
 
 @click.command()
@@ -21,6 +23,7 @@ def report(runs: tuple[Path, ...], workspace: Path) -> None:
     from taskwalk.api import publish
     from taskwalk.plan.layers import project_settings, read_environment
     from taskwalk.reports.console import ConsoleReport
+    from taskwalk.reports.joining import sentences
     from taskwalk.results.attempts import without_lost_files
     from taskwalk.results.folder import JOURNAL, find_run
     from taskwalk.results.journal import read_journal
@@ -39,15 +42,16 @@ def report(runs: tuple[Path, ...], workspace: Path) -> None:
         result = read_journal(folder / JOURNAL).result()
     result = publish(without_lost_files(result, folder), folder)
     for problem in prune(folder, keep):
-        click.echo(f"Warning: {problem}", err=True)
+        click.echo(tr("Warning: {message}", message=retold(problem)), err=True)
     ConsoleReport().summarise(result, folder)
     if missing := result.run.missing_shards or fellows(result.run.shard):
-        names = (
-            f"Shard {missing[0]} is" if len(missing) == 1 else f"Shards {', '.join(missing)} are"
+        names = ", ".join(missing)
+        lack = trn(
+            "Shard {names} is missing.", "Shards {names} are missing.", len(missing), names=names
         )
         if result.run.shard:
-            raise TaskwalkError(f"{names} missing. To merge shards, name them all.")
-        raise TaskwalkError(f"{names} missing. The reports count those tasks as not run.")
+            raise TaskwalkError(sentences(lack, tr("To merge shards, name them all.")))
+        raise TaskwalkError(sentences(lack, tr("The reports count those tasks as not run.")))
     if folder != folders[0] and result.run.interrupted:
         raise TaskwalkError(
             f'A shard broke off. To run what is left: taskwalk run --resume "{folder}"'

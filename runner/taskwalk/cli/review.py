@@ -11,11 +11,18 @@ import click
 
 from taskwalk.cli.options import PATH
 from taskwalk.errors import StepError, UsageError
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr, trn
 
 if TYPE_CHECKING:
     from taskwalk.recordings.model import Entry
 
 _ANSWERS = {"a": "accepted", "r": "rejected", "l": "left"}
+_COUNTS = {
+    "accepted": marked("{count:,} accepted"),
+    "rejected": marked("{count:,} rejected"),
+    "left": marked("{count:,} left"),
+}
 _COLOURS = {"-": "red", "+": "green"}
 
 
@@ -36,7 +43,7 @@ def review(
     terminal to ask on, it only lists them.
     """
     from taskwalk.recordings import store
-    from taskwalk.reports.wording import counted
+    from taskwalk.reports.joining import commas
 
     if accept and reject:
         raise UsageError("Give --accept or --reject, not both.")
@@ -52,16 +59,30 @@ def review(
             tally.update(_review(proposal, keyword, _ask if asks else lambda: answer))
         except StepError as error:
             # One damaged file must not keep the others from their review.
-            _show(f"Error: {error}", err=True)
+            _show(tr("Error: {message}", message=retold(str(error))), err=True)
             troubled = True
     if tally:
-        told = ", ".join(f"{tally[word]:,} {word}" for word in _ANSWERS.values() if tally[word])
-        _show(f"{counted(tally.total(), 'healed step')}: {told}.")
+        told = commas(tr(text, count=tally[word]) for word, text in _COUNTS.items() if tally[word])
+        _show(
+            trn(
+                "{count:,} healed step: {answers}.",
+                "{count:,} healed steps: {answers}.",
+                tally.total(),
+                answers=told,
+            )
+        )
+    elif keyword and not troubled:
+        _show(
+            tr(
+                'No healed steps for "{keyword}" are waiting in {folder}.',
+                keyword=keyword,
+                folder=folder,
+            )
+        )
     elif not troubled:
-        matching = f' for "{keyword}"' if keyword else ""
-        _show(f"No healed steps{matching} are waiting in {folder}.")
+        _show(tr("No healed steps are waiting in {folder}.", folder=folder))
     if tally["left"] and not asks:
-        _show("To decide, run this on a terminal, or add --accept or --reject.")
+        _show(tr("To decide, run this on a terminal, or add --accept or --reject."))
     ctx.exit(3 if troubled else 0)
 
 
@@ -98,15 +119,15 @@ def _review(file: Path, keyword: str, decide: Callable[[], str]) -> Iterator[str
 def _ask() -> str:
     choices = click.Choice(["accept", "reject", "later", *_ANSWERS], case_sensitive=False)
     answer = click.prompt(
-        "[a]ccept, [r]eject or [l]ater", "later", type=choices, show_choices=False
+        tr("[a]ccept, [r]eject or [l]ater"), "later", type=choices, show_choices=False
     )
     return _ANSWERS[answer[0]]
 
 
 def _compare(task: str, old: "Entry | None", new: "Entry") -> None:
-    again = f", occurrence {new.occurrence}" if new.occurrence > 1 else ""
+    again = ", " + tr("occurrence {number}", number=new.occurrence) if new.occurrence > 1 else ""
     _show(f"{task} ({new.platform}{again})", bold=True)
-    for label, text in (("Step:    ", new.action), ("Expected:", new.expected)):
+    for label, text in ((tr("Step:    "), new.action), (tr("Expected:"), new.expected)):
         if text:
             _show(f"{label} {text}", indent=2)
     before = _sentences(old) if old else [text for text in (new.action, new.expected) if text]
@@ -126,13 +147,13 @@ def _sentences(entry: "Entry") -> list[str]:
     for part in entry.parts:
         told += part.do
         told += [
-            f"{check}  (wording chosen by the model)" if check in part.chosen else check
+            f"{check}  ({tr('wording chosen by the model')})" if check in part.chosen else check
             for check in part.checks
         ]
         if part.assumed:
-            told.append(f"{part.sentence}  (assumed, not checked)")
+            told.append(f"{part.sentence}  ({tr('assumed, not checked')})")
         elif not part.do and not part.checks:
-            told.append(f"{part.sentence}  (nothing recorded)")
+            told.append(f"{part.sentence}  ({tr('nothing recorded')})")
     return told
 
 

@@ -8,6 +8,8 @@ from taskwalk.errors import capitalised
 from taskwalk.reports import outline, wording
 from taskwalk.reports.verdict import is_required, required_first
 from taskwalk.results.model import ItemResult, RunResult
+from taskwalk.retelling import retold
+from taskwalk.translation import tr
 
 _STEP = re.compile(r"^Step \d+: ")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -23,7 +25,7 @@ class Concern:
 
     @property
     def heading(self) -> str:
-        return wording.CONCERNS[self.standing]
+        return tr(wording.CONCERNS[self.standing])
 
     @property
     def size(self) -> int:
@@ -58,12 +60,13 @@ def _cause(item: ItemResult, standing: wording.Standing) -> str:
         return item.known_issue
     if standing in ("failed", "error") and outline.first_trouble(item):
         # One fault gives each task another wrong figure, at another step.
-        return _NUMBER.sub("#", gist(item)).casefold()
-    return wording.explanation(item)
+        return _NUMBER.sub("#", _STEP.sub("", item.reason)).casefold()
+    return "" if item.outcome == "passed" else item.reason
 
 
 def gist(item: ItemResult) -> str:
     """Why it did not pass, whichever step that was."""
-    text = wording.explanation(item)
-    rest = _STEP.sub("", text)
-    return capitalised(rest) if rest != text else text
+    rest = _STEP.sub("", item.reason)
+    if item.outcome == "passed" or rest == item.reason:
+        return wording.explanation(item)
+    return retold(capitalised(rest))

@@ -4,26 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from taskwalk.reports import wording
+from taskwalk.reports import joining, wording
 from taskwalk.reports.verdict import required_first
 from taskwalk.results.history import History, Past
 from taskwalk.results.model import ItemResult, RunResult
+from taskwalk.translation import marked, tr, trn
 
 # The most pressing first: each one's heading, and the standing whose colour and mark it takes.
 KINDS: dict[str, tuple[str, wording.Standing]] = {
-    "newly_failing": ("Newly failing", "failed"),
-    "untested": ("No longer tested", "error"),
-    "fixed": ("Fixed", "passed"),
-    "issue_passes": ("Known issues that now pass", "passed"),
-    "still_failing": ("Still failing", "failed"),
-    "still_untested": ("Still not tested", "error"),
-    "unsteady": ("Flaky", "flaky"),
-    "repeated": ("Run more than once", "flaky"),
-    "slower": ("Slower", "skipped"),
-    "gone": ("No longer there", "not_run"),
-    "added": ("New", "not_run"),
+    "newly_failing": (marked("Newly failing"), "failed"),
+    "untested": (marked("No longer tested"), "error"),
+    "fixed": (marked("Fixed"), "passed"),
+    "issue_passes": (marked("Known issues that now pass"), "passed"),
+    "still_failing": (marked("Still failing"), "failed"),
+    "still_untested": (marked("Still not tested"), "error"),
+    "unsteady": (marked("Flaky"), "flaky"),
+    "repeated": (marked("Run more than once"), "flaky"),
+    "slower": (marked("Slower"), "skipped"),
+    "gone": (marked("No longer there"), "not_run"),
+    "added": (marked("New"), "not_run"),
 }
-NO_EARLIER_RUN = "There is no earlier run of these tasks in the workspace to compare with."
+NO_EARLIER_RUN = marked("There is no earlier run of these tasks in the workspace to compare with.")
 
 
 @dataclass(frozen=True)
@@ -47,20 +48,29 @@ def groups(result: RunResult, history: History) -> list[Group]:
         for key, remark in of_item(item, history.of(item.id)).items():
             found[key].append(Entry(item, remark))
     found["gone"] = [Entry(None, id) for id in history.gone]
-    return [Group(key, *KINDS[key], found[key]) for key in KINDS if found[key]]
+    return [
+        Group(key, tr(heading), tone, found[key])
+        for key, (heading, tone) in KINDS.items()
+        if found[key]
+    ]
 
 
 def sentence(found: list[Group], history: History) -> str:
     """Nothing where there is neither an earlier run nor anything to tell."""
-    told = ", ".join(f"{len(group.entries):,} {_in_a_count(group)}" for group in found)
+    told = joining.commas(map(_in_a_count, found))
     if history.previous is None:
-        return told and f"Of note: {told}."
-    return f"Since the run of {wording.moment(history.previous.started)}: {told or 'no change'}."
+        return told and tr("Of note: {changes}.", changes=told)
+    when = wording.moment(history.previous.started)
+    return tr("Since the run of {when}: {changes}.", when=when, changes=told or tr("no change"))
 
 
 def _in_a_count(group: Group) -> str:
-    is_one_issue = group.key == "issue_passes" and len(group.entries) == 1
-    return "known issue that now passes" if is_one_issue else group.heading.lower()
+    count = len(group.entries)
+    if group.key == "issue_passes":
+        return trn(
+            "{count:,} known issue that now passes", "{count:,} known issues that now pass", count
+        )
+    return tr("{count:,} {change}", count=count, change=group.heading.lower())
 
 
 def of_item(item: ItemResult, past: Past) -> dict[str, str]:
@@ -70,15 +80,18 @@ def of_item(item: ItemResult, past: Past) -> dict[str, str]:
 
 def told(item: ItemResult, past: Past) -> list[str]:
     """The same as sentences, for the item's own report."""
-    said = [f"{label(key)}{remark and ': '}{remark}." for key, remark in _remarks(item, past)]
+    said = [
+        joining.sentence(joining.labelled(label(key), remark) if remark else label(key))
+        for key, remark in _remarks(item, past)
+    ]
     if wording.standing(item) == "known" and past.streak:
-        said.append(f"Failing {since(past)}.")
-    return said + [f"It was {past.earlier_id} before."] * bool(past.earlier_id)
+        said.append(tr("Failing {since}.", since=since(past)))
+    return said + [tr("It was {id} before.", id=past.earlier_id)] * bool(past.earlier_id)
 
 
 def label(key: str) -> str:
     """A heading, as it is said of one item."""
-    return "Known issue now passes" if key == "issue_passes" else KINDS[key][0]
+    return tr("Known issue now passes") if key == "issue_passes" else tr(KINDS[key][0])
 
 
 def _remarks(item: ItemResult, past: Past) -> Iterator[tuple[str, str]]:
@@ -88,35 +101,46 @@ def _remarks(item: ItemResult, past: Past) -> Iterator[tuple[str, str]]:
         item.outcome in ("failed", "error", "passed") and past.change != "added"
     )
     if item.known_issue and item.kind == "task" and standing in wording.VERIFIED:
-        yield "issue_passes", "the mark can go"
+        yield "issue_passes", tr("the mark can go")
     elif past.change and matters and standing != "known":
         yield past.change, _of_change(item, past)
     if item.flaky:
-        yield "unsteady", f"passed only on attempt {max(item.attempt, len(item.attempts) + 1, 2)}"
+        attempt = max(item.attempt, len(item.attempts) + 1, 2)
+        yield "unsteady", tr("passed only on attempt {number}", number=attempt)
     elif past.flips:
-        yield "unsteady", f"went between passing and failing {past.flips} times lately"
+        yield (
+            "unsteady",
+            tr("went between passing and failing {count} times lately", count=past.flips),
+        )
     # A setup runs once for each worker that needs it.
     if item.attempts and item.kind == "task" and not item.flaky:
-        yield "repeated", f"{len(item.attempts) + 1} attempts"
+        yield "repeated", tr("{count} attempts", count=len(item.attempts) + 1)
     if past.usual_seconds is not None:
         usual = wording.duration(past.usual_seconds)
-        yield "slower", f"{wording.duration(item.seconds)}, usually {usual}"
+        yield (
+            "slower",
+            tr("{now}, usually {usual}", now=wording.duration(item.seconds), usual=usual),
+        )
 
 
 def _of_change(item: ItemResult, past: Past) -> str:
     if past.streak:
         return since(past)
     if past.change == "untested":
-        return wording.LABELS[wording.standing(item)].lower()
+        return wording.label(wording.standing(item)).lower()
     if past.change == "newly_failing":
         passed = next((one for one in past.seen if one.state in ("passed", "flaky")), None)
-        return f"last passed on {wording.day(passed.run.started)}" if passed else "no earlier pass"
+        if passed is None:
+            return tr("no earlier pass")
+        return tr("last passed on {day}", day=wording.day(passed.run.started))
     if past.change == "fixed" and past.seen[0].state == "error":
-        return "could not be tested before"
+        return tr("could not be tested before")
     return ""
 
 
 def since(past: Past) -> str:
     first = wording.day(past.streak[-1].run.started)
-    more = " or more" * past.may_be_longer
-    return f"since {first}{' or before' * past.may_be_longer}, {len(past.streak) + 1}{more} runs"
+    count = len(past.streak) + 1
+    if past.may_be_longer:
+        return tr("since {day} or before, {count} or more runs", day=first, count=count)
+    return tr("since {day}, {count} runs", day=first, count=count)

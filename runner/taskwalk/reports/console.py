@@ -8,6 +8,7 @@ from getpass import getpass
 from pathlib import Path
 from typing import Self
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
 from rich.progress import (
@@ -22,7 +23,7 @@ from rich.prompt import Confirm, Prompt
 from rich.table import Column
 from rich.text import Text
 
-from taskwalk.reports import changes, model_work, outline, wording
+from taskwalk.reports import changes, joining, model_work, outline, wording
 from taskwalk.reports.escaping import lines, one_line, printable
 from taskwalk.reports.github import add_job_summary
 from taskwalk.reports.verdict import verdict
@@ -38,6 +39,8 @@ from taskwalk.results.events import (
 )
 from taskwalk.results.history import history_of
 from taskwalk.results.model import Gate, ItemResult, RunResult
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr, trc, trn
 
 _COLOURS: dict[wording.Standing, str] = {
     "passed": "green",
@@ -50,6 +53,14 @@ _COLOURS: dict[wording.Standing, str] = {
     "blocked": "magenta",
     "skipped": "dim",
     "not_run": "dim",
+}
+_OUTCOMES = {
+    "passed": marked("passed"),
+    "failed": marked("failed"),
+    "error": marked("error"),
+    "blocked": marked("blocked"),
+    "skipped": marked("skipped"),
+    "not_run": marked("not run"),
 }
 _OUTCOME_WIDTH = 9
 # For a console whose encoding lacks them. Other characters are shown by their number.
@@ -65,7 +76,9 @@ class Terminal:
 
     def __call__(self, question: str) -> bool:
         with self._paused(), suppress(EOFError):
-            return Confirm.ask(Text(one_line(question)), console=self._console, default=False)
+            return Confirm.ask(
+                Text(one_line(retold(question))), console=self._console, default=False
+            )
         return False
 
     def answer(self, question: str, *, hidden: bool) -> str:
@@ -73,8 +86,8 @@ class Terminal:
             self._console.print(Text(one_line(question), "bold"))
             if hidden:
                 # Unlike rich, it turns the echo off before it prompts.
-                return getpass("Your answer, not shown or saved: ")
-            return Prompt.ask("Your answer", console=self._console)
+                return getpass(tr("Your answer, not shown or saved: "))
+            return Prompt.ask(tr("Your answer"), console=self._console)
         return ""
 
 
@@ -136,7 +149,7 @@ class ConsoleReport:
         warnings = *unsaid, *history.left_out, add_job_summary(result, history)
         with self._output():
             for warning in filter(None, warnings):
-                self._print(("Warning: ", "yellow"), (one_line(warning), ""))
+                self._warn(warning)
             self._print()
             self._print((str(said), f"bold {_COLOURS[said.tone]}"))
             # These leave the exit status at 0, so the verdict would come as a surprise.
@@ -148,21 +161,29 @@ class ConsoleReport:
             for sentence in model_work.of_run(result):
                 self._print((sentence, ""))
             if model_work.with_healed_steps(result):
-                self._print((f"{model_work.TO_REVIEW}: {model_work.REVIEW}", "yellow"))
-            self._print((f"Report: {folder.absolute() / outline.INDEX}", ""))
+                review = tr(
+                    "To accept or reject the new recordings, run: {command}",
+                    command=model_work.REVIEW,
+                )
+                self._print((review, "yellow"))
+            self._print((tr("Report: {path}", path=folder.absolute() / outline.INDEX), ""))
+
+    def _warn(self, warning: str) -> None:
+        label = joining.labelled(tr("Warning"), "")
+        self._print((label, "yellow"), (one_line(retold(warning)), ""))
 
     def _start(self, start: RunStarted) -> None:
         self._has_started = True
         self._items = {item.id: item for item in start.items}
         tasks = sum(item.kind == "task" for item in start.items)
         for warning in start.run.warnings:
-            self._print(("Warning: ", "yellow"), (one_line(warning), ""))
-        self._print((f"Running {wording.counted(tasks, 'task')}", "bold"))
+            self._warn(warning)
+        self._print((trn("Running {count:,} task", "Running {count:,} tasks", tasks), "bold"))
         if self._console.is_interactive:
             current = Column(ratio=1, no_wrap=True, overflow="crop")
             self._progress = Progress(
                 BarColumn(bar_width=16),
-                MofNCompleteColumn(" of ", Column(no_wrap=True, overflow="crop")),
+                MofNCompleteColumn(trc("3 of 5", " of "), Column(no_wrap=True, overflow="crop")),
                 TimeElapsedColumn(Column(no_wrap=True, overflow="crop")),
                 TextColumn("{task.description}", markup=False, table_column=current),
                 console=self._console,
@@ -177,14 +198,16 @@ class ConsoleReport:
             return
         text = outline.title(item)
         if step := next((step for step in item.steps if step.number == number), None):
-            text = f"{text} - step {number}: {step.action or step.expected}"
+            doing = step.action or step.expected
+            text = tr("{task} - step {number}: {step}", task=text, number=number, step=doing)
         self._running.pop(name, None)
         self._running[name] = text
         self._update()
 
     def _update(self) -> None:
         if self._progress:
-            several = f"{len(self._running)} running - " if len(self._running) > 1 else ""
+            count = len(self._running)
+            several = tr("{count} running", count=count) + " - " if count > 1 else ""
             text = self._encodable(several + one_line(next(reversed(self._running.values()), "")))
             self._progress.update(self._bar, completed=len(self._finished), description=text)
 
@@ -200,8 +223,11 @@ class ConsoleReport:
         self._update()
         standing = wording.standing(item)
         quiet = item.kind != "task" and item.outcome not in ("failed", "error")
-        outcome = item.outcome if quiet else item.outcome.upper()
-        kind = "" if item.kind == "task" else f"{item.kind.capitalize()}: "
+        outcome = tr(_OUTCOMES[item.outcome])
+        outcome = (outcome if quiet else outcome.upper()) + " " * (
+            _OUTCOME_WIDTH - cell_len(outcome)
+        )
+        kind = "" if item.kind == "task" else joining.labelled(wording.kind(item).capitalize(), "")
         details = [one_line(item.id)]
         troubled = (step for step in item.steps if step.outcome in ("failed", "error"))
         if item.outcome in ("failed", "error") and (step := next(troubled, None)) and step.place:
@@ -209,23 +235,20 @@ class ConsoleReport:
         if item.seconds:
             details.append(wording.duration(item.seconds))
         if item.attempt > 1 and item.kind == "task":
-            details.append(f"attempt {item.attempt}")
+            details.append(tr("attempt {number}", number=item.attempt))
         if item.platform != "browser":
             details.append(wording.platform(item))
         if item.worker:
             details.append(one_line(item.worker))
         details += model_work.in_brief(item)
         self._print(
-            (
-                outcome.replace("_", " ").ljust(_OUTCOME_WIDTH),
-                "dim" if quiet else _COLOURS[standing],
-            ),
+            (outcome, "dim" if quiet else _COLOURS[standing]),
             (kind + one_line(outline.title(item)), "dim" if quiet else ""),
             ("".join(f" - {remark}" for remark in _remarks(item)), _COLOURS[standing]),
             (f"  ({', '.join(details)})", "dim"),
         )
         if item.outcome != "passed":
-            for line in lines(item.reason):
+            for line in lines(retold(item.reason)):
                 self._print_indented(line, "dim" if quiet else "")
 
     def _print(self, *parts: tuple[str, str]) -> None:
@@ -276,10 +299,10 @@ def _remarks(item: ItemResult) -> Iterator[str]:
     """What its outcome alone would hide."""
     standing = wording.standing(item)
     if standing == "unchecked":
-        yield wording.LABELS[standing].lower()
+        yield wording.label(standing).lower()
     if item.flaky:
-        yield "flaky"
+        yield tr("flaky")
     if standing == "known":
-        yield f"known issue {one_line(item.known_issue)}"
+        yield tr("known issue {issue}", issue=one_line(item.known_issue))
     elif item.known_issue and item.kind == "task" and standing in wording.VERIFIED:
-        yield f"although marked as the known issue {one_line(item.known_issue)}"
+        yield tr("although marked as the known issue {issue}", issue=one_line(item.known_issue))

@@ -5,10 +5,12 @@ from collections import Counter
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from taskwalk.reports import changes, model_work, outline, wording
+from taskwalk.reports import changes, joining, model_work, outline, wording
 from taskwalk.reports.escaping import one_line, printable
 from taskwalk.results.history import Past
 from taskwalk.results.model import ItemResult, Outcome, RunResult
+from taskwalk.retelling import retold
+from taskwalk.translation import tr
 
 # `blocked` and `not_run` are errors, not skips: a CI server shows a run with skips as green.
 _ELEMENTS: dict[Outcome, str] = {
@@ -35,7 +37,9 @@ def junit(result: RunResult, run_folder: Path) -> str:
     if result.run.interrupted or missing:
         suite = SubElement(root, "testsuite", name="taskwalk", time="0.000")
         case = SubElement(suite, "testcase", classname="taskwalk.run", name="The run finishes")
-        text = f"These shards are missing: {missing}." if missing else f"{wording.INTERRUPTED}."
+        text = tr("The run was interrupted.")
+        if missing:
+            text = tr("These shards are missing: {shards}.", shards=missing)
         kind = "missing_shard" if missing else "interrupted"
         SubElement(case, "error", type=kind, message=text).text = text
     _tell_apart(root)
@@ -81,30 +85,32 @@ def _case(item: ItemResult, attached_from: str | None) -> Element:
         name=one_line(f"{prefix}: {outline.title(item)}" if prefix else outline.title(item)),
         time=f"{item.seconds:.3f}",
     )
-    standing = wording.standing(item)
+    standing, reason = wording.standing(item), retold(item.reason)
     if standing == "known":
         # As pytest's expected failures are, so that the job's colour agrees with the exit status.
-        said = one_line(f"Known issue {item.known_issue}: {item.reason}")
+        said = one_line(tr("Known issue {issue}: {reason}", issue=item.known_issue, reason=reason))
         SubElement(case, "skipped", message=said).text = f"{said}\n\n{_account(item)}"
     elif tag := _ELEMENTS.get(item.outcome):
-        problem = SubElement(case, tag, message=one_line(item.reason))
-        problem.text = item.reason if tag == "skipped" else _account(item)
+        problem = SubElement(case, tag, message=one_line(reason))
+        problem.text = reason if tag == "skipped" else _account(item)
         if tag != "skipped":
             problem.set("type", item.outcome)
     for attempt in (one for one in item.attempts if one.outcome != "passed"):
         # Surefire's elements, which the Jenkins schema has and GitLab passes over.
         tag = "flaky" if item.outcome == "passed" else "rerun"
         tag += "Failure" if attempt.outcome == "failed" else "Error"
-        earlier = SubElement(case, tag, type=attempt.outcome, message=one_line(attempt.reason))
+        earlier = SubElement(
+            case, tag, type=attempt.outcome, message=one_line(retold(attempt.reason))
+        )
         SubElement(earlier, "stackTrace").text = _account(attempt)
     notes = [
-        wording.CHECKED_NOTHING if standing == "unchecked" else "",
+        tr(wording.CHECKED_NOTHING) if standing == "unchecked" else "",
         *changes.told(item, Past()),
         *model_work.of_item(item),
-        item.known_issue and f"Known issue: {item.known_issue}",
-        item.worker and f"Run by {item.worker}",
-        item.video and f"Video: {item.video}",
-        f"Report: {outline.page(item)}",
+        wording.known_issue(item),
+        item.worker and tr("Run by {worker}", worker=item.worker),
+        item.video and joining.labelled(tr("Video"), item.video),
+        joining.labelled(tr("Report"), outline.page(item)),
     ]
     # No text of a tester's may name a file for the server to attach.
     told = [one_line(note).replace("[[", "[ [") for note in notes if note]
@@ -117,12 +123,16 @@ def _case(item: ItemResult, attached_from: str | None) -> Element:
 
 def _account(item: ItemResult) -> str:
     """The reason and the steps, since GitLab shows an element's text and not its message."""
-    told = [item.reason, ""]
+    told = [retold(item.reason), ""]
     for step in item.steps:
         told.append(f"{step.number}. [{wording.step_label(step)}] {one_line(step.action)}")
-        details = [("Expected", step.expected), ("Seen", step.observed), ("Why", step.reason)]
+        details = [
+            (tr("Expected"), step.expected),
+            (tr("Seen"), outline.seen(step)),
+            (tr("Why"), retold(step.reason)),
+        ]
         details += outline.unseen_troubles(step)
-        told.extend(f"   {label}: {one_line(text)}" for label, text in details if text)
+        told += ["   " + joining.labelled(name, one_line(text)) for name, text in details if text]
     return "\n".join(told).strip()
 
 

@@ -1,7 +1,7 @@
 """The smallest pieces of a page. As macros they would double the time that a large run takes."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from html import escape
 
 from markupsafe import Markup
@@ -9,11 +9,16 @@ from markupsafe import Markup
 from taskwalk.reports import model_work, outline, wording
 from taskwalk.results.history import Seen
 from taskwalk.results.model import StepResult
+from taskwalk.retelling import retold
+from taskwalk.translation import tr
+
+
+def badge(standing: wording.Standing, label: str = "") -> Markup:
+    return _badge(standing, label or wording.label(standing))
 
 
 @cache
-def badge(standing: wording.Standing, label: str = "") -> Markup:
-    words = label or wording.LABELS[standing]
+def _badge(standing: wording.Standing, words: str) -> Markup:
     return Markup('<strong class="badge {}">{}</strong>').format(standing, words)
 
 
@@ -34,23 +39,22 @@ def fact(name: str, value: str, css_class: str = "") -> str:
 
 def step_facts(step: StepResult) -> Markup:
     told = [
-        ("Expected", step.expected, ""),
-        ("Seen", step.observed, outline.seen_as(step)),
-        ("Why", outline.why(step), ""),
+        (tr("Expected"), step.expected, ""),
+        (tr("Seen"), outline.seen(step), outline.seen_as(step)),
+        (tr("Why"), outline.why(step), ""),
         *((label, text, "") for label, text in model_work.sources(step)),
-        *(("Note", note, "") for note in step.notes),
+        *((tr("Note"), retold(note), "") for note in step.notes),
         *((label, lines, "") for label, lines in outline.unseen_troubles(step)),
     ]
     return Markup("".join([_fact(*one) for one in told if one[1]]))
 
 
 def earlier(results: Sequence[Seen]) -> Markup:
-    return Markup("".join([_earlier(one.state, one.run.started) for one in results]))
+    return Markup("".join([_earlier(one) for one in results]))
 
 
-@lru_cache
-def _earlier(state: wording.Standing, started: str) -> str:
-    return f"<li>{badge(state)} <small>{escape(wording.day(started))}</small></li>"
+def _earlier(seen: Seen) -> str:
+    return f"<li>{badge(seen.state)} <small>{escape(wording.day(seen.run.started))}</small></li>"
 
 
 def _fact(name: str, value: str, css_class: str) -> str:

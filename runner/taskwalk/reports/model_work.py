@@ -1,25 +1,37 @@
 """The words for what a model did in a run, and for what that cost."""
 
+from taskwalk.reports import joining
 from taskwalk.results.model import Evaluation, How, ItemResult, RunResult, StepResult, Usage
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr, trc, trn
 
-ACCOUNT = "In the model's words"
-CHOSEN = "wording chosen by the model"
-HEALED = "Healed steps"
-WHAT_HEALED_MEANS = (
+ACCOUNT = marked("In the model's words")
+CHOSEN = marked("wording chosen by the model")
+HEALED = marked("Healed steps")
+WHAT_HEALED_MEANS = marked(
     "The app has changed since these steps were written or recorded, and a model found its way "
     "all the same. Someone should confirm that each change was meant."
 )
-TO_REVIEW = "To accept or reject the new recordings, run"
 REVIEW = "taskwalk review"
 
 # What is said of a step that passed, and of one that did not.
 _HOW: dict[How, tuple[str, str]] = {
-    "replay": ("Replayed from a recording", "Replayed from a recording"),
-    "model": ("Worked out by a model", "Tried by a model"),
-    "judged": ("Judged from a picture by a model", "Judged from a picture by a model"),
-    "healed": ("Healed by a model, as the app has changed", "A model tried to heal it"),
+    "replay": (marked("Replayed from a recording"), marked("Replayed from a recording")),
+    "model": (marked("Worked out by a model"), marked("Tried by a model")),
+    "judged": (
+        marked("Judged from a picture by a model"),
+        marked("Judged from a picture by a model"),
+    ),
+    "healed": (
+        marked("Healed by a model, as the app has changed"),
+        marked("A model tried to heal it"),
+    ),
 }
-_FINDINGS = {"passed": "Agrees", "failed": "Disagrees", "error": "Can't confirm it"}
+_FINDINGS = {
+    "passed": marked("Agrees"),
+    "failed": marked("Disagrees"),
+    "error": marked("Can't confirm it"),
+}
 
 
 def how(step: StepResult) -> str:
@@ -27,30 +39,58 @@ def how(step: StepResult) -> str:
     if step.how == "literal" or not _ran(step):
         return ""
     if step.how == "judged" and step.outcome == "error":
-        return _HOW["model"][1]
+        return tr(_HOW["model"][1])
     if step.how == "replay" and step.reused:
         shown = all(one.demonstration for one in step.reused)
-        return "Reused from a demonstration" if shown else "Reused from another task"
-    return _HOW[step.how][step.outcome != "passed"]
+        return tr("Reused from a demonstration") if shown else tr("Reused from another task")
+    return tr(_HOW[step.how][step.outcome != "passed"])
 
 
 def sources(step: StepResult) -> list[tuple[str, str]]:
     """The lessons and the answers that it drew on, by their labels."""
     lessons = "\n".join(f"{one.task} ({one.file})" for one in step.reused)
-    asked = (f"{one.text}\nAnswer: {one.answer or 'none'}" for one in step.questions)
-    return [("Taught by", lessons)] * bool(lessons) + [("Question", text) for text in asked]
+    asked = (
+        one.text + "\n" + tr("Answer: {text}", text=one.answer or trc("answer", "none"))
+        for one in step.questions
+    )
+    taught = [(tr("Taught by"), lessons)] * bool(lessons)
+    return taught + [(tr("Question"), text) for text in asked]
 
 
-def opinions(evaluation: Evaluation, subject: str) -> list[tuple[str, str, str, str]]:
-    """Both: whose it is, its outcome, that in a word, and why. `subject` is what had passed."""
-    finding = _FINDINGS[evaluation.outcome] if evaluation.is_given else "No opinion"
-    count = evaluation.screenshots
-    seen = f"{count} screenshot{'s' * (count != 1)}" if count else "the screen's text"
-    basis = f" ({evaluation.model}, from {seen})" if evaluation.is_given else ""
+def opinions(evaluation: Evaluation, *, of_step: bool) -> list[tuple[str, str, str, str]]:
+    """Both: whose it is, its outcome, that in a word, and why."""
+    finding, why = tr("No opinion"), retold(evaluation.reason)
+    if evaluation.is_given:
+        seen = tr("{model}, from the screen's text", model=evaluation.model)
+        if count := evaluation.screenshots:
+            seen = trn(
+                "{model}, from {count} screenshot",
+                "{model}, from {count} screenshots",
+                count,
+                model=evaluation.model,
+            )
+        finding, why = tr(_FINDINGS[evaluation.outcome]), joining.aside(evaluation.reason, seen)
+    own = (
+        tr("The step was carried out, and no check was false.")
+        if of_step
+        else tr("Every step was carried out, and no check was false.")
+    )
     return [
-        ("Runner", "passed", "Passed", f"{subject} was carried out, and no check was false."),
-        ("Evaluator", evaluation.outcome, finding, evaluation.reason + basis),
+        (tr("Runner"), "passed", tr("Passed"), own),
+        (tr("Evaluator"), evaluation.outcome, finding, why),
     ]
+
+
+def to_review(command: str) -> str:
+    return tr("To accept or reject the new recordings, run {command}.", command=command)
+
+
+def step_name(step: StepResult) -> str:
+    return tr("Step {number}", number=step.number)
+
+
+def precondition_name(step: StepResult) -> str:
+    return tr("Precondition {number}", number=step.number)
 
 
 def _evaluated(*items: ItemResult) -> str:
@@ -61,15 +101,22 @@ def _evaluated(*items: ItemResult) -> str:
     if not given:
         return ""
     number = sum(outcomes != {"passed"} for outcomes in given)
-    objections = f"{number:,}" if number else "none"
-    tasks = f"{len(given):,} task{'s' * (len(given) > 1)}"
-    return f"The evaluator looked at {tasks} and objected to {objections}"
+    return trn(
+        "The evaluator looked at {count:,} task and objected to {objections}",
+        "The evaluator looked at {count:,} tasks and objected to {objections}",
+        len(given),
+        objections=f"{number:,}" if number else trc("objections", "none"),
+    )
 
 
 def _reused(*items: ItemResult) -> str:
     steps = (step for item in items for step in item.preconditions + item.steps)
-    return _steps_were(
-        sum(bool(s.reused) and s.how == "replay" for s in steps), "reused from other tasks"
+    if not (count := sum(bool(s.reused) and s.how == "replay" for s in steps)):
+        return ""
+    return trn(
+        "{count:,} step was reused from other tasks",
+        "{count:,} steps were reused from other tasks",
+        count,
     )
 
 
@@ -90,12 +137,15 @@ def is_healed(item: ItemResult) -> bool:
 
 
 def judged(item: ItemResult) -> int:
-    return sum(s.how == "judged" and s.outcome in ("passed", "failed") for _, s in _named(item))
+    return sum(
+        s.how == "judged" and s.outcome in ("passed", "failed")
+        for s in item.preconditions + item.steps
+    )
 
 
 def _named(item: ItemResult) -> list[tuple[str, StepResult]]:
-    kinds = (("Precondition", item.preconditions), ("Step", item.steps))
-    return [(f"{kind} {step.number}", step) for kind, steps in kinds for step in steps]
+    kinds = ((precondition_name, item.preconditions), (step_name, item.steps))
+    return [(name(step), step) for name, steps in kinds for step in steps]
 
 
 def with_healed_steps(result: RunResult) -> list[ItemResult]:
@@ -103,11 +153,18 @@ def with_healed_steps(result: RunResult) -> list[ItemResult]:
 
 
 def healed_clause(*items: ItemResult) -> str:
-    return _steps_were(sum(len(healed(item)) for item in items if is_healed(item)), "healed")
+    count = sum(len(healed(item)) for item in items if is_healed(item))
+    return trn("{count:,} step was healed", "{count:,} steps were healed", count) if count else ""
 
 
 def judged_clause(*items: ItemResult) -> str:
-    return _steps_were(sum(map(judged, items)), "judged from a picture by a model")
+    if not (count := sum(map(judged, items))):
+        return ""
+    return trn(
+        "{count:,} step was judged from a picture by a model",
+        "{count:,} steps were judged from a picture by a model",
+        count,
+    )
 
 
 def of_run(result: RunResult) -> list[str]:
@@ -126,36 +183,36 @@ def in_brief(item: ItemResult) -> list[str]:
     """For the line that an item gets on the console."""
     told = [healed_clause(item)]
     if item.usage.model_calls:
-        told += [_calls(item.usage), f"{_tokens(item.usage):,} tokens", _cost(item.usage)]
+        told += [_calls(item.usage), _tokens(item.usage), _cost(item.usage)]
     return [text for text in told if text]
 
 
 def _spent(usage: Usage) -> str:
     if not usage.model_calls:
         return ""
-    split = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
-    return f"{_calls(usage)}, {_tokens(usage):,} tokens ({split}), {_cost(usage)}"
+    split = tr(
+        "{sent:,} in, {received:,} out", sent=usage.input_tokens, received=usage.output_tokens
+    )
+    return joining.commas((_calls(usage), joining.aside(_tokens(usage), split), _cost(usage)))
 
 
 def _calls(usage: Usage) -> str:
-    return f"{usage.model_calls:,} model call{'' if usage.model_calls == 1 else 's'}"
+    return trn("{count:,} model call", "{count:,} model calls", usage.model_calls)
 
 
-def _tokens(usage: Usage) -> int:
-    return usage.input_tokens + usage.output_tokens
+def _tokens(usage: Usage) -> str:
+    return tr("{count:,} tokens", count=usage.input_tokens + usage.output_tokens)
 
 
 def _cost(usage: Usage) -> str:
     if usage.cost_usd is None:
-        return "cost unknown"
+        return tr("cost unknown")
     if not usage.cost_usd:
-        return "no cost"
-    return "under $0.01" if usage.cost_usd < 0.01 else f"about ${usage.cost_usd:,.2f}"
-
-
-def _steps_were(number: int, what: str) -> str:
-    return f"{number:,} {'step was' if number == 1 else 'steps were'} {what}" if number else ""
+        return tr("no cost")
+    if usage.cost_usd < 0.01:
+        return tr("under $0.01")
+    return tr("about ${cost:,.2f}", cost=usage.cost_usd)
 
 
 def _sentences(*clauses: str) -> list[str]:
-    return [f"{clause}." for clause in clauses if clause]
+    return [joining.sentence(clause) for clause in clauses if clause]

@@ -5,9 +5,11 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from taskwalk.reports import model_work, wording
+from taskwalk.reports import joining, model_work, wording
 from taskwalk.reports.escaping import href, lines
 from taskwalk.results.model import ItemResult, RunInfo, RunResult, StepResult
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr
 
 INDEX = "index.html"
 SUMMARY = "summary.md"
@@ -15,8 +17,8 @@ STYLESHEET = "report.css"
 SCRIPT = "report.js"
 JUNIT = "junit.xml"
 WORKBOOK = "results.xlsx"
-PART_COLUMNS = ("Passed", "Failed", "Other", "Pass rate")
-TOP_FOLDER = "Top folder"
+PART_COLUMNS = (marked("Passed"), marked("Failed"), marked("Other"), marked("Pass rate"))
+TOP_FOLDER = marked("Top folder")
 
 # Folders may hold a `#` and cases a `/`, so the file ends at the first extension before a `#`.
 _FILE_AND_CASE = re.compile(r"(.*?\.[A-Za-z]{2,8})#(.*)", re.DOTALL)
@@ -45,9 +47,9 @@ class Part:
 def breakdowns(result: RunResult) -> dict[str, list[Part]]:
     """Each with the worst first. One that would only repeat the run's counts is left out."""
     found = {}
-    for name, groups in (("Folder", by_folder(result)), ("Tag", by_tag(result))):
+    for name, groups in ((marked("Folder"), by_folder(result)), (marked("Tag"), by_tag(result))):
         parts = [
-            Part(key or TOP_FOLDER, number, counts)
+            Part(key or tr(TOP_FOLDER), number, counts)
             for number, (key, items) in enumerate(groups.items())
             if (counts := wording.tally(items))
         ]
@@ -104,14 +106,14 @@ def overview(item: ItemResult, run: RunInfo, is_mixed: bool) -> list[tuple[str, 
     """`is_mixed` says that the run has several platforms."""
     file, case = file_and_case(item)
     facts = [
-        ("Objective", item.objective),
-        ("File", file),
-        ("Case", case),
-        ("Platform", wording.platform(item) if is_mixed or item.platform != "browser" else ""),
-        ("Tags", ", ".join(item.tags)),
+        (tr("Objective"), item.objective),
+        (tr("File"), file),
+        (tr("Case"), case),
+        (tr("Platform"), wording.platform(item) if is_mixed or item.platform != "browser" else ""),
+        (tr("Tags"), ", ".join(item.tags)),
         *item.metadata.items(),
-        ("Run by", item.worker),
-        ("Run started", wording.moment(run.started)),
+        (tr("Run by"), item.worker),
+        (tr("Run started"), wording.moment(run.started)),
     ]
     return [(name, value) for name, value in facts if value.strip()]
 
@@ -138,6 +140,11 @@ def spelled_out(step: StepResult) -> tuple[str, ...]:
     return step.did if _words(told) - _words(" ".join(written)) - {"the"} else ()
 
 
+def seen(step: StepResult) -> str:
+    """The screen's own text, or the runner's account of it."""
+    return retold(step.observed, is_evidence=True)
+
+
 def seen_as(step: StepResult) -> str:
     """The CSS classes of what it saw. Where the evaluator was asked, that was as expected."""
     return f"seen {'passed' if step.evaluation else step.outcome}"
@@ -145,19 +152,23 @@ def seen_as(step: StepResult) -> str:
 
 def why(step: StepResult) -> str:
     """Where the evaluator has objected, its opinion is shown in the reason's place."""
-    return "" if step.evaluation and step.evaluation.outcome != "passed" else step.reason
+    return "" if step.evaluation and step.evaluation.outcome != "passed" else retold(step.reason)
 
 
 def precondition_remarks(step: StepResult) -> list[str]:
     how = model_work.how(step)
     remarks = [
         how,
-        *(f"{one} ({model_work.CHOSEN})" if one in step.chosen else one for one in step.did if how),
-        step.observed and f"Seen: {step.observed}",
-        step.reason,
-        *(f"{label}: {text}" for label, text in model_work.sources(step)),
-        *step.notes,
-        step.account and f"{model_work.ACCOUNT}: {step.account}",
+        *(
+            joining.aside(one, tr(model_work.CHOSEN)) if one in step.chosen else one
+            for one in step.did
+            if how
+        ),
+        step.observed and joining.labelled(tr("Seen"), seen(step)),
+        retold(step.reason),
+        *(joining.labelled(label, text) for label, text in model_work.sources(step)),
+        *map(retold, step.notes),
+        step.account and joining.labelled(tr(model_work.ACCOUNT), step.account),
     ]
     return [remark for remark in remarks if remark]
 
@@ -188,5 +199,8 @@ def unseen_troubles(step: StepResult) -> list[tuple[str, str]]:
     """What went wrong out of sight during a step, by its label."""
     if not (step.failed_requests or step.console_errors):
         return []
-    kinds = ("Failed requests", step.failed_requests), ("Console errors", step.console_errors)
+    kinds = (
+        (tr("Failed requests"), step.failed_requests),
+        (tr("Console errors"), step.console_errors),
+    )
     return [(label, "\n".join(lines)) for label, lines in kinds if lines]

@@ -7,12 +7,14 @@ from importlib.resources import files
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from jinja2.bccache import Bucket
 
-from taskwalk.reports import causes, changes, markup, model_work, outline, trends, wording
+from taskwalk.reports import causes, changes, joining, markup, model_work, outline, trends, wording
 from taskwalk.reports.escaping import href, printable
 from taskwalk.reports.ticket import Tickets
 from taskwalk.reports.verdict import is_required, verdict
 from taskwalk.results.history import History, Past
 from taskwalk.results.model import ItemResult, RunInfo, RunResult
+from taskwalk.retelling import retold
+from taskwalk.translation import for_templates
 
 
 def index(result: RunResult, history: History) -> str:
@@ -94,5 +96,6 @@ def _templates() -> Environment:
     templates.globals.update(causes=causes, changes=changes, trends=trends, markup=markup)
     templates.globals.update(badge=markup.badge, fact=markup.fact)
     templates.globals.update(picture=markup.picture, text=markup.text)
+    templates.globals.update(for_templates(), joining=joining, retold=retold)
     templates.filters["standing"] = wording.standing
     return templates

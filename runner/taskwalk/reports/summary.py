@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from taskwalk.reports import causes, changes, model_work, outline, trends, wording
+from taskwalk.reports import causes, changes, joining, model_work, outline, trends, wording
 from taskwalk.reports.escaping import href, markdown, markdown_line, markdown_link
-from taskwalk.reports.markdown import bullets, document, facts, kind, table
+from taskwalk.reports.markdown import bullets, document, facts, image, kind, table
 from taskwalk.reports.verdict import verdict
 from taskwalk.results.history import History
 from taskwalk.results.model import ItemResult, RunResult
+from taskwalk.retelling import retold
+from taskwalk.translation import tr, trn
 
 T = TypeVar("T")
 
@@ -36,49 +38,60 @@ class _Summary:
         result, run = self.result, self.result.run
         said = verdict(result)
         yield f"# {markdown_line(str(said))}"
-        took = (
-            f"Test run of {wording.moment(run.started)}. It took {wording.duration(run.seconds)}."
-        )
+        told = [
+            tr("Test run of {when}.", when=wording.moment(run.started)),
+            wording.took(run.seconds),
+        ]
         if platforms := wording.platforms(result):
-            took += f" Platform{'s' * (len(platforms) > 1)}: {wording.listed(platforms)}."
-        yield markdown(" ".join((took, said.rule, *model_work.of_run(result))))
+            names = joining.all_of(platforms)
+            told.append(
+                trn("Platform: {names}.", "Platforms: {names}.", len(platforms), names=names)
+            )
+        yield markdown(joining.sentences(*told, said.rule, *model_work.of_run(result)))
         if said.held_by:
-            yield "Held back by:"
+            yield tr("Held back by:")
             yield "\n".join(f"- {self._link(item)}" for item in self._some(said.held_by))
             yield self._more(said.held_by)
         counts = wording.shown_counts(result).items()
-        yield table(("Result", "Tasks"), [(wording.LABELS[key], f"{n:,}") for key, n in counts])
+        yield table(
+            (tr("Result"), tr("Tasks")), [(wording.label(key), f"{n:,}") for key, n in counts]
+        )
         yield from self._changes()
         if concerns := causes.concerns(result):
-            yield "## Needs attention"
+            yield "## " + tr("Needs attention")
             for concern in concerns:
                 yield from self._concern(concern)
         if healed := model_work.with_healed_steps(result):
             yield from self._healed(healed)
         if nights := trends.nights(self.history):
-            yield "## Trends"
+            yield "## " + tr("Trends")
             shown = nights[: -_MOST_NIGHTS - 1 : -1]
-            yield table(trends.COLUMNS, (map(markdown_line, night.cells) for night in shown))
+            yield table(
+                tuple(map(tr, trends.COLUMNS)), (map(markdown_line, night.cells) for night in shown)
+            )
         for name, parts in outline.breakdowns(result).items():
             yield from self._breakdown(name, parts)
         if warnings := (*run.warnings, *self.history.left_out):
-            yield "## Warnings"
-            yield bullets(self._some(warnings))
+            yield "## " + tr("Warnings")
+            yield bullets(map(retold, self._some(warnings)))
             yield self._more(warnings)
 
     def all_results(self) -> Iterator[str]:
         if self.result.items:
-            yield "## All results"
+            yield "## " + tr("All results")
         is_mixed = len(wording.platforms(self.result)) > 1
         for folder, items in outline.by_folder(self.result).items():
-            yield f"### {markdown_line(folder or outline.TOP_FOLDER)}"
+            yield f"### {markdown_line(folder or tr(outline.TOP_FOLDER))}"
             rows = ((*self._row(item), *[wording.platform(item)] * is_mixed) for item in items)
-            yield table(("Result", "Task", "File", "Time", *["Platform"] * is_mixed), rows)
+            yield table(
+                (tr("Result"), tr("Task"), tr("File"), tr("Time"), *[tr("Platform")] * is_mixed),
+                rows,
+            )
 
     def _changes(self) -> Iterator[str]:
         groups = changes.groups(self.result, self.history)
-        yield "## What changed"
-        yield markdown(changes.sentence(groups, self.history) or changes.NO_EARLIER_RUN)
+        yield "## " + tr("What changed")
+        yield markdown(changes.sentence(groups, self.history) or tr(changes.NO_EARLIER_RUN))
         for group in groups:
             yield f"### {group.heading}"
             yield "\n".join(map(self._entry, self._some(group.entries)))
@@ -87,7 +100,8 @@ class _Summary:
     def _entry(self, entry: changes.Entry) -> str:
         if entry.item is None:
             return bullets([entry.remark])
-        return f"- {self._link(entry.item)}{entry.remark and ': '}{markdown_line(entry.remark)}"
+        link, remark = self._link(entry.item), markdown_line(entry.remark)
+        return f"- {joining.labelled(link, remark) if remark else link}"
 
     def _concern(self, concern: causes.Concern) -> Iterator[str]:
         yield f"### {concern.heading}"
@@ -95,39 +109,40 @@ class _Summary:
             gist = causes.gist(items[0])
             yield markdown(gist)
             if items[0].known_issue and concern.standing == "known":
-                yield markdown(f"Known issue: {items[0].known_issue}")
+                yield markdown(wording.known_issue(items[0]))
             yield "\n".join(self._member(item, gist, concern) for item in self._some(items))
             yield self._more(items)
             picture = concern.has_evidence and outline.evidence(items[0])
             if picture and self.most is None:
-                yield f"![The screen when it went wrong]({href(picture)})"
+                yield image(tr("The screen when it went wrong"), href(picture))
         yield self._more(concern.causes)
 
     def _member(self, item: ItemResult, gist: str, concern: causes.Concern) -> str:
         parts = [self._link(item), markdown_line(item.id)]
         if causes.gist(item) != gist:
-            parts.append(markdown_line(item.reason))
+            parts.append(markdown_line(retold(item.reason)))
         if concern.has_evidence and self.most is None and (picture := outline.evidence(item)):
-            parts.append(markdown_link("Screenshot", href(picture)))
+            parts.append(markdown_link(tr("Screenshot"), href(picture)))
         return f"- {' · '.join(parts)}"
 
     def _healed(self, items: Sequence[ItemResult]) -> Iterator[str]:
-        yield f"## {model_work.HEALED}"
-        yield f"{model_work.WHAT_HEALED_MEANS} {model_work.TO_REVIEW} `{model_work.REVIEW}`."
+        yield f"## {tr(model_work.HEALED)}"
+        review = model_work.to_review(f"`{model_work.REVIEW}`")
+        yield joining.sentences(tr(model_work.WHAT_HEALED_MEANS), review)
         for item in self._some(items):
             yield f"### {self._link(item)}"
             yield facts((name, s.action or s.expected) for name, s in model_work.healed(item))
         yield self._more(items)
 
     def _breakdown(self, name: str, parts: Sequence[outline.Part]) -> Iterator[str]:
-        yield f"## By {name.lower()}"
+        yield "## " + (tr("By tag") if name == "Tag" else tr("By folder"))
         rows = ((markdown_line(part.name), *part.cells) for part in self._some(parts))
-        yield table((name, *outline.PART_COLUMNS), rows)
+        yield table(tuple(map(tr, (name, *outline.PART_COLUMNS))), rows)
         yield self._more(parts)
 
     def _row(self, item: ItemResult) -> tuple[str, ...]:
         return (
-            wording.LABELS[wording.standing(item)],
+            wording.label(wording.standing(item)),
             self._link(item),
             markdown_line(item.id),
             wording.duration(item.seconds) if item.seconds else "",
@@ -143,4 +158,4 @@ class _Summary:
 
     def _more(self, things: Sequence[object]) -> str:
         left = len(things) - len(self._some(things))
-        return f"And {left:,} more, in the full report." if left else ""
+        return tr("And {count:,} more, in the full report.", count=left) if left else ""

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import joining, outline, wording
 from taskwalk.reports.escaping import one_line
 from taskwalk.results.model import ItemResult, RunResult, StepResult
+from taskwalk.retelling import retold
+from taskwalk.translation import tr
 
 _MOST_CASES = 20
 
@@ -28,24 +30,27 @@ class Tickets:
         if step is None or item.outcome not in ("failed", "error"):
             return ""
         blocks = [
-            [outline.title(item), item.reason],
+            [outline.title(item), retold(item.reason)],
             *self._lead_up(item),
-            _facts(*(("Precondition", one.expected) for one in item.preconditions)),
-            ["Steps to reproduce:", *_numbered([s for s in item.steps if s.number <= step.number])],
+            _facts(*((tr("Precondition"), one.expected) for one in item.preconditions)),
+            [
+                tr("Steps to reproduce:"),
+                *_numbered([s for s in item.steps if s.number <= step.number]),
+            ],
             _facts(
-                ("Expected", step.expected),
-                ("Seen", step.observed),
-                ("Why", step.reason),
+                (tr("Expected"), step.expected),
+                (tr("Seen"), outline.seen(step)),
+                (tr("Why"), retold(step.reason)),
                 *outline.unseen_troubles(step),
             ),
             _facts(
-                ("Test", item.id),
-                ("Platform", wording.platform(item) if self._names_platform else ""),
-                ("Known issue", item.known_issue),
-                ("Run", wording.moment(self._run.started)),
-                ("Screenshot", picture := outline.evidence(item) or ""),
-                ("Video", item.video or ""),
-                ("In the folder", self._run.id if picture or item.video else ""),
+                (tr("Test"), item.id),
+                (tr("Platform"), wording.platform(item) if self._names_platform else ""),
+                (tr("Known issue"), item.known_issue),
+                (tr("Run"), wording.moment(self._run.started)),
+                (tr("Screenshot"), picture := outline.evidence(item) or ""),
+                (tr("Video"), item.video or ""),
+                (tr("In the folder"), self._run.id if picture or item.video else ""),
             ),
         ]
         return "\n\n".join("\n".join(map(_line, block)) for block in blocks if block)
@@ -63,23 +68,29 @@ class Tickets:
         unlisted = {one.id for one in left_out}
         for one in (*earlier, item):
             if one.url and one.url != url:
-                yield [f"Open {(url := one.url)}"]
+                yield [tr("Open {url}", url=(url := one.url))]
             if left_out and one is left_out[0]:
-                yield [f"Earlier cases: those from {one.id} to {left_out[-1].id}"]
+                yield [
+                    tr(
+                        "Earlier cases: those from {first} to {last}",
+                        first=one.id,
+                        last=left_out[-1].id,
+                    )
+                ]
             elif one is not item and one.id not in unlisted:
-                label = "Earlier case" if one.kind == "task" else "Setup"
-                yield [f"{label}: {outline.title(one)}", *_numbered(one.steps)]
+                label = tr("Earlier case") if one.kind == "task" else tr("Setup")
+                yield [joining.labelled(label, outline.title(one)), *_numbered(one.steps)]
 
 
 def _numbered(steps: Sequence[StepResult]) -> Iterator[str]:
     for step in steps:
-        yield f"{step.number}. {step.action or f'Check: {step.expected}'}"
+        yield f"{step.number}. {step.action or tr('Check: {expected}', expected=step.expected)}"
         # Whoever reads the ticket has neither the team's phrases nor its variables.
         yield from (f"   - {sentence}" for sentence in outline.spelled_out(step) if step.action)
 
 
 def _facts(*facts: tuple[str, str]) -> list[str]:
-    return [f"{name}: {value}" for name, value in facts if value]
+    return [joining.labelled(name, value) for name, value in facts if value]
 
 
 def _line(text: str) -> str:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from taskwalk.reports import wording
+from taskwalk.reports import joining, wording
 from taskwalk.results.digest import Digest
 from taskwalk.results.history import History
+from taskwalk.translation import marked, tr
 
 WIDTH, HEIGHT = 320, 128
 LEFT, TOP, BOTTOM = 50, 10, 104
@@ -29,8 +30,9 @@ class Night:
     @property
     def cells(self) -> tuple[str, ...]:
         """Under `COLUMNS`."""
+        when = wording.moment(self.started)
         return (
-            wording.moment(self.started) + " (cut short)" * self.is_cut_short,
+            joining.aside(when, tr("cut short")) if self.is_cut_short else when,
             wording.percent(self.passed, self.tasks),
             f"{self.failed:,}",
             f"{self.tasks:,}",
@@ -39,7 +41,14 @@ class Night:
         )
 
 
-COLUMNS = ("Run", "Pass rate", "Failed", "Tasks", "Time", "Model cost")
+COLUMNS = (
+    marked("Run"),
+    marked("Pass rate"),
+    marked("Failed"),
+    marked("Tasks"),
+    marked("Time"),
+    marked("Model cost"),
+)
 
 
 @dataclass(frozen=True)
@@ -96,7 +105,7 @@ def charts(runs: Sequence[Night]) -> list[Chart]:
             Mark(
                 round(LEFT + slot * (place + 0.5), 1),
                 round(BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low), 1),
-                f"{night.cells[0]}: {night.cells[column]}",
+                joining.labelled(night.cells[0], night.cells[column]),
                 night.is_cut_short,
                 night is runs[-1],
             )
@@ -105,13 +114,16 @@ def charts(runs: Sequence[Night]) -> list[Chart]:
         ]
         width = 0 if values is rates else round(min(slot * 0.65, _WIDEST_BAR), 1)
         now, before = runs[-1].cells[column], runs[-2].cells[column]
-        return Chart(COLUMNS[column], now, before, (say(low), say(high)), marks, width)
+        return Chart(tr(COLUMNS[column]), now, before, (say(low), say(high)), marks, width)
 
     longest = _highest(times)
-    unit, name = (3600, "h") if longest > 4800 else (60, "min") if longest > 120 else (1, "s")
+    unit = 3600 if longest > 4800 else 60 if longest > 120 else 1
+    name = {3600: tr("{number:g} h"), 60: tr("{number:g} min"), 1: tr("{number:g} s")}[unit]
     return [
         chart(1, rates, (floor, 100), "{:g}%".format),
-        chart(4, times, (0, unit * _round_up(longest / unit)), lambda s: f"{s / unit:g} {name}"),
+        chart(
+            4, times, (0, unit * _round_up(longest / unit)), lambda s: name.format(number=s / unit)
+        ),
         chart(5, costs, (0, _round_up(_highest(costs))), "${:g}".format),
     ]
 
@@ -129,5 +141,5 @@ def _round_up(value: float) -> float:
 
 def _dollars(cost: float | None) -> str:
     if cost is None:
-        return "unknown"
-    return "under $0.01" if 0 < cost < 0.01 else f"${cost:,.2f}"
+        return tr("unknown")
+    return tr("under $0.01") if 0 < cost < 0.01 else f"${cost:,.2f}"

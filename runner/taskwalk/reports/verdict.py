@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from taskwalk.reports import outline, wording
+from taskwalk.reports import joining, outline, wording
 from taskwalk.reports.escaping import one_line
 from taskwalk.results.model import Choice, Gate, ItemResult, Readiness, RunResult
+from taskwalk.translation import marked, tr, trn
 
 _LABELS: dict[Readiness, str] = {
-    "ready": "Ready",
-    "not_ready": "Not ready",
-    "incomplete": "Incomplete",
+    "ready": marked("Ready"),
+    "not_ready": marked("Not ready"),
+    "incomplete": marked("Incomplete"),
 }
 _TONES: dict[Readiness, wording.Standing] = {
     "ready": "passed",
@@ -33,7 +34,7 @@ class Verdict:
 
     @property
     def label(self) -> str:
-        return _LABELS[self.readiness]
+        return tr(_LABELS[self.readiness])
 
     @property
     def tone(self) -> wording.Standing:
@@ -41,7 +42,7 @@ class Verdict:
         return _TONES[self.readiness]
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.why}"
+        return joining.labelled(self.label, self.why)
 
 
 def verdict(result: RunResult) -> Verdict:
@@ -67,10 +68,17 @@ def verdict(result: RunResult) -> Verdict:
     clauses = wording.clauses(result, required if gate.tags else None) + gaps
     share = wording.percent(verified, len(tasks))
     if is_short:
-        clauses.append(f"{share} passed with something checked, short of {gate.verified:g}%")
+        clauses.append(
+            tr(
+                "{share} passed with something checked, short of {asked:g}%",
+                share=share,
+                asked=gate.verified,
+            )
+        )
     held_by = [one for one in needed if gate.tags and wording.standing(one) not in wording.VERIFIED]
     held_by.sort(key=lambda item: item.outcome not in ("failed", "error"))
-    return Verdict(readiness, f"{one_line('; '.join(clauses))}.", _rule(gate, share), held_by)
+    why = joining.sentence(one_line(joining.semicolons(clauses)))
+    return Verdict(readiness, why, _rule(gate, share), held_by)
 
 
 def is_required(task: ItemResult, gate: Gate) -> bool:
@@ -94,19 +102,29 @@ def _gaps(result: RunResult, tasks: Sequence[ItemResult]) -> Iterator[str]:
     """What is missing from the run, that its counts don't show."""
     run = result.run
     if missing := run.missing_shards:
-        many = len(missing) > 1
-        yield f"shard{'s' * many} {wording.listed(missing)} {'are' if many else 'is'} missing"
+        names = joining.all_of(missing)
+        yield trn(
+            "shard {names} is missing", "shards {names} are missing", len(missing), names=names
+        )
     if run.shard:
-        yield f"this is only shard {run.shard}"
+        yield tr("this is only shard {shard}", shard=run.shard)
     elif _leaves_out_required(run.choice, run.gate):
-        yield f"only part of the tasks was chosen ({wording.chosen(run.choice)})"
+        yield tr("only part of the tasks was chosen ({choice})", choice=wording.chosen(run.choice))
     else:
         had = {tag for task in tasks for tag in _folded(task.tags)}
         if unused := [f'"{tag}"' for tag in run.gate.tags if not _folded([tag]) <= had]:
-            yield f"no task has the required tag{'s' * (len(unused) > 1)} {wording.listed(unused)}"
+            yield trn(
+                "no task has the required tag {names}",
+                "no task has the required tags {names}",
+                len(unused),
+                names=joining.all_of(unused),
+            )
     if edited := len(run.outdated):
-        were = "s were" if edited > 1 else " was"
-        yield f"{edited:,} task{were} added or edited before the run was resumed, and not run since"
+        yield trn(
+            "{count:,} task was added or edited before the run was resumed, and not run since",
+            "{count:,} tasks were added or edited before the run was resumed, and not run since",
+            edited,
+        )
     # Their tags are not known, and neither are those of the tasks below broken rules.
     unread = sum(
         item.outcome in _UNFINISHED
@@ -115,7 +133,11 @@ def _gaps(result: RunResult, tasks: Sequence[ItemResult]) -> Iterator[str]:
         for item in result.items
     )
     if unread:
-        yield f"{wording.counted(unread, 'file')} that could not be read may hide required tasks"
+        yield trn(
+            "{count:,} file that could not be read may hide required tasks",
+            "{count:,} files that could not be read may hide required tasks",
+            unread,
+        )
 
 
 def _is_part(result: RunResult) -> bool:
@@ -137,9 +159,17 @@ def _folded(tags: Sequence[str]) -> set[str]:
 
 def _rule(gate: Gate, share: str) -> str:
     if gate == Gate():
-        return "No gate is set, so every task must pass with something checked, known issues apart."
-    names = wording.listed([f'"{tag}"' for tag in gate.tags], "or")
-    asked = f"every task tagged {names} passes" if gate.tags else "no task fails or goes untested"
-    if gate.verified:
-        asked += f", and {gate.verified:g}% of all tasks pass with something checked ({share} did)"
-    return one_line(f"The gate asks that {asked}.")
+        return tr(
+            "No gate is set, so every task must pass with something checked, known issues apart."
+        )
+    asked = tr("no task fails or goes untested")
+    if gate.tags:
+        names = joining.any_of([f'"{tag}"' for tag in gate.tags])
+        asked = tr("every task tagged {names} passes", names=names)
+    if not gate.verified:
+        return one_line(tr("The gate asks that {rule}.", rule=asked))
+    both = marked(
+        "The gate asks that {rule}, and {asked:g}% of all tasks pass with something checked "
+        "({share} did)."
+    )
+    return one_line(tr(both, rule=asked, asked=gate.verified, share=share))

@@ -1,88 +1,106 @@
 """The words that every report shares: labels, counts in words, a task's issues and conclusion."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Literal
 
-from taskwalk.reports import model_work
+from taskwalk.reports import joining, model_work
 from taskwalk.results.model import Choice, ItemResult, Outcome, RunResult, StepResult
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr, trc, trn
 
 Standing = Outcome | Literal["healed", "flaky", "unchecked", "known"]
 """An outcome, with the passes that call for a look and the expected failures set apart."""
 
 LABELS: dict[Standing, str] = {
-    "passed": "Passed",
-    "healed": "Passed after healing",
-    "flaky": "Passed on a retry",
-    "unchecked": "Checked nothing",
-    "failed": "Failed",
-    "known": "Known issue",
-    "error": "Could not be tested",
-    "blocked": "Blocked",
-    "skipped": "Skipped",
-    "not_run": "Not run",
+    "passed": marked("Passed"),
+    "healed": marked("Passed after healing"),
+    "flaky": marked("Passed on a retry"),
+    "unchecked": marked("Checked nothing"),
+    "failed": marked("Failed"),
+    "known": marked("Known issue"),
+    "error": marked("Could not be tested"),
+    "blocked": marked("Blocked"),
+    "skipped": marked("Skipped"),
+    "not_run": marked("Not run"),
 }
 VERIFIED: tuple[Standing, ...] = ("passed", "healed", "flaky")
 
 CONCERNS: dict[Standing, str] = {
-    "failed": "The app did not do what was expected",
-    "error": "Could not be tested",
-    "blocked": "Blocked, so not tested",
-    "not_run": "Not run to the end",
-    "unchecked": "Ran, but checked nothing",
-    "known": "Known issues, failing as expected",
+    "failed": marked("The app did not do what was expected"),
+    "error": marked("Could not be tested"),
+    "blocked": marked("Blocked, so not tested"),
+    "not_run": marked("Not run to the end"),
+    "unchecked": marked("Ran, but checked nothing"),
+    "known": marked("Known issues, failing as expected"),
 }
 """The headings of what needs attention, the most pressing first."""
 
-CHECKED_NOTHING = "No expected result was checked, so this only shows that the steps can be done."
-INTERRUPTED = "The run was interrupted"
-DELIVERABLES = "The task's file asks for these. They are listed here, and were not checked."
-OPEN_TRACE = 'Open it with "playwright show-trace".'
-NO_STEPS = "There are no steps to show."
-NO_ISSUES = "None found."
+CHECKED_NOTHING = marked(
+    "No expected result was checked, so this only shows that the steps can be done."
+)
+DELIVERABLES = marked("The task's file asks for these. They are listed here, and were not checked.")
+OPEN_TRACE = marked('Open it with "playwright show-trace".')
+NO_STEPS = marked("There are no steps to show.")
+NO_ISSUES = marked("None found.")
 
-_PLATFORMS = {"ios": "iOS"}
+_PLATFORMS = {"browser": marked("Browser"), "desktop": marked("Desktop"), "ios": "iOS"}
+_KINDS = {"setup": marked("setup"), "teardown": marked("teardown")}
 
 _PRECONDITIONS: dict[Outcome, str] = {
-    "passed": "Met",
-    "failed": "Not met",
-    "error": "Could not be checked",
-    "blocked": "Not met",
-    "skipped": "Assumed, not checked",
-    "not_run": "Not checked",
+    "passed": marked("Met"),
+    "failed": marked("Not met"),
+    "error": marked("Could not be checked"),
+    "blocked": marked("Not met"),
+    "skipped": marked("Assumed, not checked"),
+    "not_run": marked("Not checked"),
 }
 
-# What is said of one and of several, in the verdict's order: bad news comes first.
-_VERBS: dict[Standing, tuple[str, str]] = {
-    "failed": ("failed", "failed"),
-    "error": ("could not be tested", "could not be tested"),
-    "blocked": ("was blocked", "were blocked"),
-    "not_run": ("did not run", "did not run"),
-    "passed": ("passed", "passed"),
-    "healed": ("passed after healing", "passed after healing"),
-    "flaky": ("passed on a retry", "passed on a retry"),
-    "unchecked": ("checked nothing", "checked nothing"),
-    "known": ("failed as a known issue", "failed as known issues"),
-    "skipped": ("was skipped", "were skipped"),
+# What is said of some tasks or steps, in the verdict's order: bad news comes first.
+_SAID_OF: dict[Standing, Callable[[int, str], str]] = {
+    "failed": lambda n, who: tr("{who} failed", who=who),
+    "error": lambda n, who: tr("{who} could not be tested", who=who),
+    "blocked": lambda n, who: trn("{who} was blocked", "{who} were blocked", n, who=who),
+    "not_run": lambda n, who: tr("{who} did not run", who=who),
+    "passed": lambda n, who: tr("{who} passed", who=who),
+    "healed": lambda n, who: tr("{who} passed after healing", who=who),
+    "flaky": lambda n, who: tr("{who} passed on a retry", who=who),
+    "unchecked": lambda n, who: tr("{who} checked nothing", who=who),
+    "known": lambda n, who: trn(
+        "{who} failed as a known issue", "{who} failed as known issues", n, who=who
+    ),
+    "skipped": lambda n, who: trn("{who} was skipped", "{who} were skipped", n, who=who),
 }
 
 _CONCLUSIONS: dict[Standing, str] = {
-    "passed": "The app did what this task expects: every expected result that was checked "
-    "was seen on the screen.",
-    "unchecked": "The steps were done, but this task says nothing about whether the app is "
-    "right. Give it an expected result to make it a test.",
-    "failed": "The app did not do what this {kind} expects. Either the app has a fault, or it "
-    "was changed on purpose and the {kind} needs updating.",
-    "known": "The app did not do what this {kind} expects. It is marked as a known issue: check "
-    "that this failure is the one that the ticket describes.",
-    "error": "This {kind} could not be carried through, so it does not show whether the app "
-    "works. Put right what stopped it, and run it again.",
-    "blocked": "This {kind} was not carried out, because something that it depends on did not "
-    "pass. Put that right, and run it again.",
-    "skipped": "This {kind} was left out, so it does not show whether the app works.",
-    "not_run": "The run ended before this {kind} had a result. Run it again to get one.",
+    "passed": marked(
+        "The app did what this task expects: every expected result that was checked "
+        "was seen on the screen."
+    ),
+    "unchecked": marked(
+        "The steps were done, but this task says nothing about whether the app is "
+        "right. Give it an expected result to make it a test."
+    ),
+    "failed": marked(
+        "The app did not do what this {kind} expects. Either the app has a fault, or it "
+        "was changed on purpose and the {kind} needs updating."
+    ),
+    "known": marked(
+        "The app did not do what this {kind} expects. It is marked as a known issue: check "
+        "that this failure is the one that the ticket describes."
+    ),
+    "error": marked(
+        "This {kind} could not be carried through, so it does not show whether the app "
+        "works. Put right what stopped it, and run it again."
+    ),
+    "blocked": marked(
+        "This {kind} was not carried out, because something that it depends on did not "
+        "pass. Put that right, and run it again."
+    ),
+    "skipped": marked("This {kind} was left out, so it does not show whether the app works."),
+    "not_run": marked("The run ended before this {kind} had a result. Run it again to get one."),
 }
 
 
@@ -95,6 +113,14 @@ def standing(item: ItemResult) -> Standing:
     if not item.verified:
         return "unchecked"
     return "healed" if model_work.is_healed(item) else "flaky" if item.flaky else "passed"
+
+
+def label(standing: Standing) -> str:
+    return tr(LABELS[standing])
+
+
+def kind(item: ItemResult) -> str:
+    return _tasks(1) if item.kind == "task" else tr(_KINDS[item.kind])
 
 
 def tally(items: Sequence[ItemResult]) -> Counter[Standing]:
@@ -117,7 +143,8 @@ def clauses(result: RunResult, required: Sequence[ItemResult] | None = None) -> 
     """The run's counts in words, bad news first. `required` is told apart from the rest."""
     counts = tally(result.items)
     first = counts if required is None else tally(required)
-    said = [_of_tasks(first, "task" if required is None else "required task")] if first else []
+    noun = _tasks if required is None else _required_tasks
+    said = [_of_tasks(first, noun)] if first else []
     tasks_explain = any(first[key] for key in ("failed", "error", "blocked", "not_run"))
     # Setups that never started follow from some other trouble, where there is any to name.
     around = _of_surroundings(result, ("failed", "error"))
@@ -126,25 +153,44 @@ def clauses(result: RunResult, required: Sequence[ItemResult] | None = None) -> 
     if around:
         said.insert(1 if tasks_explain else 0, around)
     if rest := counts - first:
-        said.append(_of_tasks(rest, "other task" if first else "task"))
+        said.append(_of_tasks(rest, _other_tasks if first else _tasks))
     if retried := _of_surroundings(result, ("flaky",)):
         said.append(retried)
     others = (item for item in result.items if standing(item) != "healed")
     if healed := model_work.healed_clause(*others):
-        said.append(healed + " elsewhere" * bool(counts["healed"]))
+        said.append(tr("{healed} elsewhere", healed=healed) if counts["healed"] else healed)
     if not counts:
-        said.append("there were no tasks to run")
-    return [INTERRUPTED.lower()] * result.run.interrupted + said
+        said.append(tr("there were no tasks to run"))
+    return [tr("the run was interrupted")] * result.run.interrupted + said
 
 
-def _of_tasks(counts: Counter[Standing], noun: str) -> str:
+def _tasks(number: int) -> str:
+    return trn("task", "tasks", number)
+
+
+def _required_tasks(number: int) -> str:
+    return trn("required task", "required tasks", number)
+
+
+def _other_tasks(number: int) -> str:
+    return trn("other task", "other tasks", number)
+
+
+def _of_tasks(counts: Counter[Standing], noun: Callable[[int], str]) -> str:
     total = counts.total()
-    said = [(counts[key], verbs[counts[key] > 1]) for key, verbs in _VERBS.items() if counts[key]]
-    (number, verb), *others = said
-    if not others:
-        whole = {1: f"the only {noun}", 2: f"both {noun}s"}.get(total, f"all {total:,} {noun}s")
-        return f"{whole} {verb}"
-    return listed([f"{number:,} of {total:,} {noun}s {verb}", *(f"{n:,} {v}" for n, v in others)])
+    first, *others = [key for key in _SAID_OF if counts[key]]
+    if others:
+        who = marked("{count:,} of {total:,} {tasks}")
+    else:
+        few = {1: marked("the only {tasks}"), 2: marked("both {tasks}")}
+        who = few.get(total, marked("all {total:,} {tasks}"))
+    who = tr(who, count=counts[first], total=total, tasks=noun(total))
+    rest = (_of_some(key, counts[key]) for key in others)
+    return joining.clauses([_SAID_OF[first](counts[first], who), *rest])
+
+
+def _of_some(key: Standing, number: int) -> str:
+    return _SAID_OF[key](number, trc("how many of them", "{count:,}", count=number))
 
 
 def _of_surroundings(result: RunResult, standings: Sequence[Standing]) -> str:
@@ -154,14 +200,20 @@ def _of_surroundings(result: RunResult, standings: Sequence[Standing]) -> str:
     for key in standings:
         for kind in ("setup", "teardown"):
             if number := counts[kind, key]:
-                verb = "could not be done" if key == "error" else _VERBS[key][number > 1]
-                said.append(f"{counted(number, kind) if number > 1 else f'a {kind}'} {verb}")
-    return listed(said)
+                who = (
+                    trn("a setup", "{count:,} setups", number)
+                    if kind == "setup"
+                    else trn("a teardown", "{count:,} teardowns", number)
+                )
+                undone = tr("{who} could not be done", who=who)
+                said.append(undone if key == "error" else _SAID_OF[key](number, who))
+    return joining.clauses(said)
 
 
 def chosen(choice: Choice) -> str:
     """What narrowed a run, as it was asked for."""
-    paths = [*choice.paths[:3], *[f"{len(choice.paths) - 3:,} more"] * (len(choice.paths) > 3)]
+    more = len(choice.paths) - 3
+    paths = [*choice.paths[:3], *[tr("{count:,} more", count=more)] * (more > 0)]
     flags = [f"--tag {tag}" for tag in choice.tags]
     flags += [f"-k {choice.keyword}"] * bool(choice.keyword) + [
         "--last-failed"
@@ -170,51 +222,60 @@ def chosen(choice: Choice) -> str:
 
 
 def platform(item: ItemResult) -> str:
-    return _PLATFORMS.get(item.platform, item.platform.capitalize())
+    return tr(_PLATFORMS.get(item.platform, item.platform.capitalize()))
 
 
 def platforms(result: RunResult) -> list[str]:
     """Nothing where all ran in a browser, which goes without saying."""
     found = list(dict.fromkeys(map(platform, result.items)))
-    return [] if found == ["Browser"] else found
+    return [] if found == [tr("Browser")] else found
 
 
 def step_label(step: StepResult) -> str:
     if step.outcome == "passed" and not (step.expected or step.observed):
-        return "Done"
-    return LABELS[step.outcome]
+        return tr("Done")
+    return label(step.outcome)
 
 
 def precondition_label(precondition: StepResult) -> str:
-    return _PRECONDITIONS[precondition.outcome]
+    return tr(_PRECONDITIONS[precondition.outcome])
 
 
 def explanation(item: ItemResult) -> str:
     """Why the item is not a plain pass, or nothing if it is one."""
     if standing(item) == "unchecked":
-        return CHECKED_NOTHING
-    return "" if item.outcome == "passed" else item.reason
+        return tr(CHECKED_NOTHING)
+    return "" if item.outcome == "passed" else retold(item.reason)
 
 
 def step_count(item: ItemResult) -> str:
     """How far the item got, such as `2 of 5 steps passed, 1 failed and 2 did not run.`"""
     counts = Counter[Standing](step.outcome for step in item.steps)
     if not counts:
-        return "No steps were carried out."
+        return tr("No steps were carried out.")
     if counts["not_run"] == len(item.steps):
-        return f"No steps were carried out, of {len(item.steps):,} planned."
-    others = [
-        f"{counts[key]:,} {verbs[counts[key] > 1]}"
-        for key, verbs in _VERBS.items()
-        if counts[key] and key != "passed"
-    ]
-    first = f"{counts['passed']:,} of {counted(len(item.steps), 'step')} passed"
-    return f"{listed([first, *others])}."
+        return tr("No steps were carried out, of {count:,} planned.", count=len(item.steps))
+    others = [_of_some(key, counts[key]) for key in _SAID_OF if counts[key] and key != "passed"]
+    first = trn(
+        "{passed:,} of {count:,} step passed",
+        "{passed:,} of {count:,} steps passed",
+        len(item.steps),
+        passed=counts["passed"],
+    )
+    return joining.sentence(joining.clauses([first, *others]))
+
+
+def took(seconds: float) -> str:
+    return tr("It took {duration}.", duration=duration(seconds))
+
+
+def known_issue(item: ItemResult) -> str:
+    return item.known_issue and joining.labelled(tr("Known issue"), item.known_issue)
 
 
 def of_attempt(attempt: ItemResult) -> str:
-    said = attempt.reason, step_count(attempt), attempt.worker and f"Run by {attempt.worker}."
-    return " ".join(filter(None, said))
+    by = attempt.worker and tr("Run by {worker}.", worker=attempt.worker)
+    return joining.sentences(retold(attempt.reason), step_count(attempt), by)
 
 
 def issues(item: ItemResult) -> list[str]:
@@ -222,9 +283,14 @@ def issues(item: ItemResult) -> list[str]:
     troubles = [step for step in item.steps if step.outcome in ("failed", "error")]
     # The item's own reason tells of its first trouble, unless the run was cut short after it.
     untold = troubles[1:] if item.reason and item.outcome in ("failed", "error") else troubles
-    of_steps = [f"Step {step.number}: {step.reason or LABELS[step.outcome]}" for step in untold]
+    of_steps = [
+        joining.labelled(model_work.step_name(step), retold(step.reason) or label(step.outcome))
+        for step in untold
+    ]
     healed = [
-        f"{name} was healed. {model_work.TO_REVIEW} {model_work.REVIEW}."
+        joining.sentences(
+            tr("{step} was healed.", step=name), model_work.to_review(model_work.REVIEW)
+        )
         for name, _ in model_work.healed(item)
     ]
     return [text for text in (explanation(item), *of_steps, *healed) if text]
@@ -232,58 +298,57 @@ def issues(item: ItemResult) -> list[str]:
 
 def conclusion(item: ItemResult) -> str:
     if item.kind != "task" and item.outcome == "passed":
-        return f"This {item.kind} did its work."
-    text = _CONCLUSIONS.get(standing(item), _CONCLUSIONS["passed"]).format(kind=item.kind)
+        return tr("This {kind} did its work.", kind=kind(item))
+    said = [_CONCLUSIONS.get(standing(item), _CONCLUSIONS["passed"]), *_reservations(item)]
+    return joining.sentences(*(tr(text, kind=kind(item)) for text in said))
+
+
+def _reservations(item: ItemResult) -> Iterator[str]:
     opinions = (item.evaluation, *(step.evaluation for step in item.steps))
     if any(one and one.outcome == "failed" for one in opinions):
-        text += " The runner's own checks held, so this rests on a model's opinion: look at it."
+        yield marked(
+            "The runner's own checks held, so this rests on a model's opinion: look at it."
+        )
     if item.flaky:
-        text += " An earlier attempt did not pass, though, so the app or the task is unsteady."
+        yield marked("An earlier attempt did not pass, though, so the app or the task is unsteady.")
     if item.outcome == "passed" and model_work.healed(item):
-        text += " The app has changed, though: confirm that the healed steps did what was meant."
+        yield marked(
+            "The app has changed, though: confirm that the healed steps did what was meant."
+        )
     if item.outcome == "passed" and model_work.judged(item):
-        text += " What was judged from a picture rests on a model's opinion."
+        yield marked("What was judged from a picture rests on a model's opinion.")
     if item.kind == "setup" and item.outcome in ("failed", "error"):
-        return f"{text} The tasks in its folder can't be tested without it."
+        yield marked("The tasks in its folder can't be tested without it.")
     if item.kind == "teardown" and item.outcome in ("failed", "error", "not_run"):
-        return f"{text} Test data may have been left behind."
-    return text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        yield marked("Test data may have been left behind.")
 
 
 def duration(seconds: float) -> str:
     if seconds < 59.95:
-        return f"{seconds:.1f} s"
+        return tr("{seconds:.1f} s", seconds=seconds)
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+    if minutes < 60:
+        return tr("{minutes} min {seconds} s", minutes=minutes, seconds=rest)
+    return tr("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
 
 
-@lru_cache
 def moment(iso: str) -> str:
     """A time as people write it, in the zone where the run took place."""
-    try:
-        when = datetime.fromisoformat(iso)
-    except ValueError:
-        return iso
-    return f"{when.day} {when:%B %Y, %H:%M %Z}".strip()
+    return _written(iso, tr("{when.day} {when:%B %Y, %H:%M %Z}"))
+
+
+def day(iso: str) -> str:
+    return _written(iso, tr("{when.day} {when:%b}"))
 
 
 @lru_cache
-def day(iso: str) -> str:
+def _written(iso: str, pattern: str) -> str:
     try:
-        when = datetime.fromisoformat(iso)
+        return pattern.format(when=datetime.fromisoformat(iso)).strip()
     except ValueError:
         return iso
-    return f"{when.day} {when:%b}"
 
 
 def percent(part: int, whole: int) -> str:
     """Rounded down, so that nothing short of a share reads as reaching it."""
     return f"{1000 * part // whole / 10:g}%" if whole else "0%"
-
-
-def listed(parts: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if len(parts) > 1 else "".join(parts)

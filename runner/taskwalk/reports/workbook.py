@@ -6,24 +6,51 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from taskwalk.reports import changes, model_work, outline, wording
+from taskwalk.reports import changes, joining, model_work, outline, wording
 from taskwalk.reports.escaping import printable
 from taskwalk.reports.verdict import verdict
 from taskwalk.results.history import History
 from taskwalk.results.model import RunResult, StepResult
+from taskwalk.retelling import retold
+from taskwalk.translation import marked, tr
 
 Row = tuple[str | float, ...]
 
 # Excel's limits. It counts a cell's text in UTF-16.
 _MOST_ROWS, _MOST_UNITS = 1_048_576, 32_767
-_CUT = " … (cut: a cell holds no more)"
+_CUT = marked(" … (cut: a cell holds no more)")
 _MOST_METADATA = 30
 
-_CASES = {"Id": 34, "Kind": 10, "Title": 40, "Result": 20, "Outcome": 10, "Why": 60, "Change": 36}
-_CASES |= {"Tags": 18, "Known issue": 24, "Attempts": 11, "Worker": 12, "Seconds": 11}
-_CASES |= {"Report": 30, "Screenshot": 30, "Video": 20}
-_STEPS = {"Id": 34, "Title": 30, "Step": 14, "Action": 44, "Expected": 40, "Result": 20}
-_STEPS |= {"Seen": 30, "Why": 50, "How": 26, "Seconds": 11, "Screenshot": 30}
+_CASES = {
+    marked("Id"): 34,
+    marked("Kind"): 10,
+    marked("Title"): 40,
+    marked("Result"): 20,
+    marked("Outcome"): 10,
+    marked("Why"): 60,
+    marked("Change"): 36,
+    marked("Tags"): 18,
+    marked("Known issue"): 24,
+    marked("Attempts"): 11,
+    marked("Worker"): 12,
+    marked("Seconds"): 11,
+    marked("Report"): 30,
+    marked("Screenshot"): 30,
+    marked("Video"): 20,
+}
+_STEPS = {
+    marked("Id"): 34,
+    marked("Title"): 30,
+    marked("Step"): 14,
+    marked("Action"): 44,
+    marked("Expected"): 40,
+    marked("Result"): 20,
+    marked("Seen"): 30,
+    marked("Why"): 50,
+    marked("How"): 26,
+    marked("Seconds"): 11,
+    marked("Screenshot"): 30,
+}
 
 
 def workbook(result: RunResult, history: History) -> bytes:
@@ -39,14 +66,22 @@ def workbook(result: RunResult, history: History) -> bytes:
         # The team's own columns, such as a priority or a requirement, go back to them.
         own = list(dict.fromkeys(key for item in result.items for key in item.metadata))
         own = own[:_MOST_METADATA]
-        platform = [("Platform", 12)] if wording.platforms(result) else []
-        cases = [*_CASES.items(), *platform, *((name, 18) for name in own)]
+        platform = [(tr("Platform"), 12)] if wording.platforms(result) else []
+        cases = [*_translated(_CASES), *platform, *((name, 18) for name in own)]
         _fill(
-            book, "Summary", [("Run", 24), (result.run.id, 100)], _summary(result, history), styles
+            book,
+            tr("Summary"),
+            [(tr("Run"), 24), (result.run.id, 100)],
+            _summary(result, history),
+            styles,
         )
-        _fill(book, "Cases", cases, _cases(result, history, own), styles)
-        _fill(book, "Steps", list(_STEPS.items()), _steps(result), styles)
+        _fill(book, tr("Cases"), cases, _cases(result, history, own), styles)
+        _fill(book, tr("Steps"), _translated(_STEPS), _steps(result), styles)
     return file.getvalue()
+
+
+def _translated(columns: Mapping[str, int]) -> list[tuple[str, int]]:
+    return [(tr(name), width) for name, width in columns.items()]
 
 
 def _fill(
@@ -72,7 +107,7 @@ def _fill(
                     # Older Excel shows a Text cell of over 255 characters as ####.
                     style = styles["text" if len(value) <= 255 else "long"]
                     sheet.write_string(last, column, _fitted(value), style)
-        if name != "Summary":
+        if name != tr("Summary"):
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, last, len(columns) - 1)
         if last < _MOST_ROWS - 1:
@@ -83,21 +118,22 @@ def _fill(
 def _fitted(text: str) -> str:
     text = printable(text)
     if len(text) * 2 > _MOST_UNITS and len(units := text.encode("utf-16-le")) > 2 * _MOST_UNITS:
-        return units[: 2 * (_MOST_UNITS - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+        cut = tr(_CUT)
+        return units[: 2 * (_MOST_UNITS - len(cut))].decode("utf-16-le", "ignore") + cut
     return text
 
 
 def _summary(result: RunResult, history: History) -> Iterator[Row]:
     said = verdict(result)
-    yield "Verdict", str(said)
-    yield "Gate", said.rule
-    yield "Started", wording.moment(result.run.started)
-    yield "Took", wording.duration(result.run.seconds)
-    yield from ((wording.LABELS[key], n) for key, n in wording.shown_counts(result).items())
+    yield tr("Verdict"), str(said)
+    yield tr("Gate"), said.rule
+    yield tr("Started"), wording.moment(result.run.started)
+    yield tr("Took"), wording.duration(result.run.seconds)
+    yield from ((wording.label(key), n) for key, n in wording.shown_counts(result).items())
     changed = changes.sentence(changes.groups(result, history), history)
-    yield "What changed", changed or changes.NO_EARLIER_RUN
-    yield from (("Model", sentence) for sentence in model_work.of_run(result))
-    yield from (("Warning", text) for text in (*result.run.warnings, *history.left_out))
+    yield tr("What changed"), changed or tr(changes.NO_EARLIER_RUN)
+    yield from ((tr("Model"), sentence) for sentence in model_work.of_run(result))
+    yield from ((tr("Warning"), retold(text)) for text in (*result.run.warnings, *history.left_out))
 
 
 def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]:
@@ -107,10 +143,10 @@ def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]
             item.id,
             item.kind,
             outline.title(item),
-            wording.LABELS[wording.standing(item)],
+            wording.label(wording.standing(item)),
             item.outcome,
             wording.explanation(item),
-            " ".join(changes.told(item, history.of(item.id))),
+            joining.sentences(*changes.told(item, history.of(item.id))),
             ", ".join(item.tags),
             item.known_issue,
             len(item.attempts) + bool(item.attempt),
@@ -127,7 +163,7 @@ def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]
 def _steps(result: RunResult) -> Iterator[Row]:
     for item in result.items:
         before = (
-            (f"Precondition {step.number}", wording.precondition_label(step), step)
+            (model_work.precondition_name(step), wording.precondition_label(step), step)
             for step in item.preconditions
         )
         steps = ((step.number, wording.step_label(step), step) for step in item.steps)
@@ -141,8 +177,8 @@ def _steps(result: RunResult) -> Iterator[Row]:
                 step.action,
                 step.expected,
                 label,
-                step.observed,
-                step.reason,
+                outline.seen(step),
+                retold(step.reason),
                 model_work.how(step),
                 step.seconds,
                 (step.outcome in ("failed", "error") and step.screenshot) or "",

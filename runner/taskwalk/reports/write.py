@@ -13,6 +13,7 @@ from taskwalk.results.digest import digest_of, stored
 from taskwalk.results.history import history_of
 from taskwalk.results.model import RunResult
 from taskwalk.results.workspace import DIGEST
+from taskwalk.translation import in_files
 
 
 def warm_up() -> None:
@@ -22,6 +23,11 @@ def warm_up() -> None:
 
 def write_reports(result: RunResult, folder: Path) -> None:
     """Replaces any earlier reports. One that can't be written does not cost the others."""
+    with in_files():
+        _write(result, folder)
+
+
+def _write(result: RunResult, folder: Path) -> None:
     problem = ""
     made = None
     for name, content in _reports(result, folder):

@@ -7,11 +7,11 @@ for (const button of document.querySelectorAll("button.copy")) {
     const text = button.nextElementSibling;
     try {
       await navigator.clipboard.writeText(text.textContent);
-      button.textContent = "Copied";
+      button.textContent = button.dataset.copied;
     } catch {
       // A page that is served without https has no clipboard.
       getSelection().selectAllChildren(text);
-      button.textContent = document.execCommand("copy") ? "Copied" : "Now press Ctrl+C";
+      button.textContent = document.execCommand("copy") ? button.dataset.copied : button.dataset.selected;
     }
   });
 }
@@ -56,7 +56,9 @@ if (filters) {
       folder.hidden = batches.every(({ batch }) => batch.hidden);
     }
     const filtered = words.length || show.value || tag.value;
-    found.textContent = filtered ? `Showing ${shown.toLocaleString("en")} of ${all.toLocaleString("en")}.` : "";
+    const counts = { shown, all };
+    const written = (_, name) => counts[name].toLocaleString(document.documentElement.lang);
+    found.textContent = filtered ? found.dataset.says.replace(/\{(\w+)\}/g, written) : "";
   };
 
   filters.hidden = false;
