@@ -80,9 +80,7 @@ def _strings(node):
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return  # A docstring.
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        yield re.sub(
-            r"\{[a-z_]+\}", _HOLE, node.value
-        )  # It may be filled in by format().
+        yield re.sub(r"\{[a-z_]+\}", _HOLE, node.value)  # It may be filled in by format().
     children = ast.iter_child_nodes(node)
     if isinstance(node, ast.JoinedStr):
         yield "".join(one.value if isinstance(one, ast.Constant) else _HOLE for one in node.values)

@@ -130,8 +130,8 @@ def test_a_value_in_a_template_is_escaped():
         ),
         ('2 rows fit "Remove" in the "Milk" row.', '有 2 行符合"Milk"行中的"Remove"。'),
         (
-            '2 controls fit "Edit": the "Edit" link in the "A" row and the "Edit" link in the "B" row',
-            '有 2 个控件符合"Edit"："A"行中的"Edit"链接和"B"行中的"Edit"链接',
+            '2 controls fit "Edit": the "Edit" link in the "A" row and the link in the "B" row',
+            '有 2 个控件符合"Edit"："A"行中的"Edit"链接和"B"行中的链接',
         ),
         (
             "Step 4: the moon is out of order. No dialog is open.",

@@ -25,8 +25,9 @@ JOINED = (
     "{1} or {2}",
     "{1}, {2}",
     "{1} rows",
+    "is covered by {1}",
 )
-"""Templates of what the source puts together with `join`, and so has no string for."""
+"""Templates of what is put together with `join` or in JavaScript, which no Python string holds."""
 
 ACCOUNTS = re.compile(
     r'(There is no sign of .+|(the |").+ is not on the screen|The screen is blank)\.', re.DOTALL

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from taskwalk.plan.model import Step
-from taskwalk.reports.console import ConsoleReport
+from taskwalk.reports.console import ConsoleReport, in_margin, outcome_word
 from taskwalk.reports.escaping import lines, one_line
 from taskwalk.results.events import Event, ItemFinished, Said
 from taskwalk.results.model import Finding, Outcome, StepResult
@@ -46,11 +46,11 @@ class Display:
                 self.say(line, style, _MARGIN)
 
     def headline(self, label: str, text: str, style: str = "dim") -> None:
-        line = Text.assemble((label.ljust(_MARGIN), style), one_line(text))
+        line = Text.assemble((in_margin(label), style), one_line(text))
         self._console.print(line, soft_wrap=True)
 
     def verdict(self, outcome: Outcome, text: str, reason: str = "") -> None:
-        label = outcome.upper().replace("_", " ")
+        label = outcome_word(outcome).upper()
         self.headline(label, text, f"bold {_COLOURS.get(outcome, 'dim')}")
         self.detail(retold(reason))
 
@@ -58,14 +58,15 @@ class Display:
         text = " → ".join(filter(None, (result.action, result.expected))).replace("\n", "; ")
         if result.outcome == "not_run":
             self.say()  # The terminal has echoed the ^C.
-        label = "stopped" if result.outcome == "not_run" else result.outcome
-        self.headline(label, f"{number}. {text}" if number else text, _COLOURS.get(label, "dim"))
+        label = tr("stopped") if result.outcome == "not_run" else outcome_word(result.outcome)
+        style = _COLOURS.get(result.outcome, "dim")
+        self.headline(label, f"{number}. {text}" if number else text, style)
         if result.how != "literal":
             self.detail("\n".join(result.did), "dim")
         if result.outcome in ("failed", "error"):
             self.detail(retold(result.reason))
         elif result.outcome == "passed" and (seen := result.observed):
-            self.detail(tr("Seen: {seen}", seen=seen), "dim")
+            self.detail(tr("Seen: {seen}", seen=retold(seen, is_evidence=True)), "dim")
         self.detail("\n".join(map(retold, result.notes)), "dim")
         is_wanted = result.outcome == "failed" or "Take a screenshot" in result.did
         if is_wanted and result.screenshot:
@@ -82,7 +83,7 @@ class Display:
             self.say(f"{number}. {first}", indent=3 - len(str(number)))
             more = len(step.action.split("\n")) - 1
             for place, line in enumerate(rest):
-                self.say(line if place < more else f"Expected: {line}", "cyan", 5)
+                self.say(line if place < more else tr("Expected: {text}", text=line), "cyan", 5)
 
 
 def shortest(path: Path) -> Path:

@@ -9,6 +9,7 @@ from prompt_toolkit.completion import Completer
 
 from taskwalk.authoring.attended import Choice
 from taskwalk.authoring.history import History
+from taskwalk.translation import tr
 
 _CHOICES: tuple[Choice, ...] = ("retry", "skip", "stop")
 
@@ -56,7 +57,7 @@ class Keyboard:
         self._typed.clear()
 
     def choose(self) -> Choice:
-        asking: PromptSession[str] = PromptSession([("bold", "retry, skip or stop? ")])
+        asking: PromptSession[str] = PromptSession([("bold", tr("retry, skip or stop? "))])
         while True:
             try:
                 typed = asking.prompt().strip().lower()

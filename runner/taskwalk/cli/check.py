@@ -144,7 +144,7 @@ def _step(step: Data) -> Iterator[tuple[int, str]]:
     is_result = asked and all(one in step["expected"] and one != step["action"] for one in asked)
     texts[-1 if is_result else 0] += mark and f" [{mark}]"
     first, *rest = texts
-    place = f"  ({step['place']})" if step["place"] else ""
+    place = f"  ({retold(step['place'])})" if step["place"] else ""
     yield 2, f"{step['number']}. {first}{place}"
     yield from ((4 + len(str(step["number"])), text) for text in rest)
     for request in step.get("prompts", ()):

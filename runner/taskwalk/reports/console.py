@@ -223,15 +223,13 @@ class ConsoleReport:
         self._update()
         standing = wording.standing(item)
         quiet = item.kind != "task" and item.outcome not in ("failed", "error")
-        outcome = tr(_OUTCOMES[item.outcome])
-        outcome = (outcome if quiet else outcome.upper()) + " " * (
-            _OUTCOME_WIDTH - cell_len(outcome)
-        )
+        outcome = outcome_word(item.outcome)
+        outcome = in_margin(outcome if quiet else outcome.upper())
         kind = "" if item.kind == "task" else joining.labelled(wording.kind(item).capitalize(), "")
         details = [one_line(item.id)]
         troubled = (step for step in item.steps if step.outcome in ("failed", "error"))
         if item.outcome in ("failed", "error") and (step := next(troubled, None)) and step.place:
-            details.append(one_line(step.place))
+            details.append(one_line(retold(step.place)))
         if item.seconds:
             details.append(wording.duration(item.seconds))
         if item.attempt > 1 and item.kind == "task":
@@ -239,7 +237,7 @@ class ConsoleReport:
         if item.platform != "browser":
             details.append(wording.platform(item))
         if item.worker:
-            details.append(one_line(item.worker))
+            details.append(one_line(retold(item.worker)))
         details += model_work.in_brief(item)
         self._print(
             (outcome, "dim" if quiet else _COLOURS[standing]),
@@ -293,6 +291,15 @@ class ConsoleReport:
         # Python flushes stdout once more at exit, and would turn the exit status into 120.
         with suppress(OSError, ValueError), Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), self._console.file.fileno())
+
+
+def outcome_word(outcome: str) -> str:
+    return tr(_OUTCOMES[outcome])
+
+
+def in_margin(word: str) -> str:
+    """A Chinese character takes two cells."""
+    return word + " " * (_OUTCOME_WIDTH - cell_len(word))
 
 
 def _remarks(item: ItemResult) -> Iterator[str]:

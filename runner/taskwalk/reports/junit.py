@@ -108,7 +108,7 @@ def _case(item: ItemResult, attached_from: str | None) -> Element:
         *changes.told(item, Past()),
         *model_work.of_item(item),
         wording.known_issue(item),
-        item.worker and tr("Run by {worker}", worker=item.worker),
+        item.worker and tr("Run by {worker}", worker=retold(item.worker)),
         item.video and joining.labelled(tr("Video"), item.video),
         joining.labelled(tr("Report"), outline.page(item)),
     ]

@@ -117,7 +117,7 @@ def _step(item: ItemResult, step: StepResult) -> Iterator[str]:
         *((tr("Note"), retold(note)) for note in step.notes),
         *outline.unseen_troubles(step),
         (tr(model_work.ACCOUNT), step.account),
-        (tr("Written at"), step.place),
+        (tr("Written at"), retold(step.place)),
     ]
     told.extend(_labelled(label, text) for label, text in rows if text)
     yield "\n".join(told)

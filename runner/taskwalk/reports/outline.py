@@ -112,7 +112,7 @@ def overview(item: ItemResult, run: RunInfo, is_mixed: bool) -> list[tuple[str, 
         (tr("Platform"), wording.platform(item) if is_mixed or item.platform != "browser" else ""),
         (tr("Tags"), ", ".join(item.tags)),
         *item.metadata.items(),
-        (tr("Run by"), item.worker),
+        (tr("Run by"), retold(item.worker)),
         (tr("Run started"), wording.moment(run.started)),
     ]
     return [(name, value) for name, value in facts if value.strip()]

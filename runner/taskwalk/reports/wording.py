@@ -274,7 +274,7 @@ def known_issue(item: ItemResult) -> str:
 
 
 def of_attempt(attempt: ItemResult) -> str:
-    by = attempt.worker and tr("Run by {worker}.", worker=attempt.worker)
+    by = attempt.worker and tr("Run by {worker}.", worker=retold(attempt.worker))
     return joining.sentences(retold(attempt.reason), step_count(attempt), by)
 
 
