@@ -30,7 +30,8 @@ JOINED = (
 """Templates of what is put together with `join` or in JavaScript, which no Python string holds."""
 
 ACCOUNTS = re.compile(
-    r'(There is no sign of .+|(the |").+ is not on the screen|The screen is blank)\.', re.DOTALL
+    r'(There is no sign of .+|(the |The |").+ is not on the screen|The screen is blank)\.'
+    r'|The ".+" [a-z ]+ is [a-z -]+\.|[^A-Za-z]+, against [^A-Za-z]+'
 )
 """What the runner writes under "Seen" where the screen has nothing to quote."""
 

@@ -20,7 +20,7 @@ from taskwalk.translation import speaking
 FIXED = {"kind", "outcome", "how", "runner", "platform"}
 NAMES = {"taskwalk", "review", "Playwright", "playwright", "show", "trace", "token", "UTC"}
 NAMES |= {"md", "html", "Ctrl", "ffmpeg", "PATH", "run", "log"}
-OUTCOMES = {"passed", "failed", "error", "blocked", "skipped", "not_run"}
+OUTCOMES = {"passed", "failed", "error", "blocked", "skipped", "not"}
 WRONG = 'Step 1: expected the "总计" field to show "9", but it shows "8".'
 
 
@@ -32,13 +32,13 @@ def without_letters(value, key=""):
         return [without_letters(one) for one in value]
     if not isinstance(value, str) or key in FIXED:
         return value
-    return re.sub(
-        r"\.md$|[A-Za-z]", lambda m: (m[0][1:] and m[0]) or chr(0x4E00 + ord(m[0])), value
-    )
+    stem = value.removesuffix(".md")
+    return re.sub("[A-Za-z]", lambda m: chr(0x4E00 + ord(m[0])), stem) + value[len(stem) :]
 
 
 def english_in(text):
-    return set(re.findall("[A-Za-z_]{2,}", text)) - NAMES - {"__"}
+    without_addresses = re.sub(r"\]\(.*?\)", "", text)
+    return set(re.findall("[A-Za-z]{2,}", without_addresses)) - NAMES
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def test_markdown_has_none_but_the_line_that_scripts_read(published):
         text = (folder / one.report).read_text("utf-8")
         before, status, after = text.partition(f"\n**Status:** {one.outcome.upper()}\n")
         assert status
-        assert english_in(before + after) <= {"summary"}, one.report
+        assert not english_in(before + after), one.report
 
 
 def test_the_spreadsheet_has_none_but_its_codes(published):

@@ -216,7 +216,7 @@ class Shell:
             raise Exists(old)
         display, live = self._display, self._live
         progress = Progress(
-            lambda text: display.headline("explore", text),
+            lambda text: display.headline(tr("explore"), text),
             lambda: display.say(tr("Playing the draft back from a clean start."), "bold"),
             lambda result: display.step(result, live.folder, result.number),
         )

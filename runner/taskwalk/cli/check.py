@@ -95,7 +95,7 @@ def _file(file: Data, *, is_first: bool) -> Iterator[tuple[int, str]]:
     else:
         yield 0, tr("File {file}", file=file["file"])
     for remark in file["account"]:
-        first, *rest = retold(remark).split("\n")
+        first, *rest = remark.split("\n")
         yield 2, first
         yield from ((4, line) for line in rest)
     yield 0, ""
