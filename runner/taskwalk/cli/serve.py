@@ -7,6 +7,7 @@ import click
 
 from taskwalk.cli.options import PATH, workspace_option
 from taskwalk.errors import UsageError
+from taskwalk.translation import tr
 
 _NEEDED = ("fastapi", "fastapi_offline", "uvicorn", "websockets")
 
@@ -76,8 +77,10 @@ def serve(
     )
 
     def ready(address: str) -> None:
-        click.echo(f"Serving at {address} (the API: {address}docs). Ctrl-C stops it.")
+        click.echo(
+            tr("Serving at {address} (the API: {address}docs). Ctrl-C stops it.", address=address)
+        )
         if token:
-            click.echo(f"Clients need the token in {TOKEN}.")
+            click.echo(tr("Clients need the token in {variable}.", variable=TOKEN))
 
     listen(office, port, ready)

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 
 from taskwalk.errors import TaskwalkError
-from taskwalk.server import job_routes, page, project_routes, recording
+from taskwalk.server import job_routes, page, project_routes, recording, retold
 from taskwalk.server.gate import Gate
 from taskwalk.server.office import Office
 from taskwalk.server.paths import Refused
@@ -33,6 +33,7 @@ def create_app(office: Office) -> FastAPI:
     app.include_router(job_routes.router)
     app.include_router(project_routes.router)
     app.include_router(page.router)
+    app.include_router(retold.router)
     app.include_router(recording.router)
     if office.token:
         schema = app.openapi()
