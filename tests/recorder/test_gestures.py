@@ -23,6 +23,10 @@ PAGE = """
   <li>Eggs <button onclick="this.parentNode.remove()">Delete</button>
   <li>Rice <button onclick="this.parentNode.remove()">Delete</button>
 </ul>
+<ul>
+  <li><h3>Fern</h3><p>It sulks unless it is watered often.</p><button>Water</button>
+  <li><h3>Cactus</h3><p>It asks for nothing at all, all year.</p><button>Water</button>
+</ul>
 <p><button data-testid="star" onclick="out.textContent = 'Starred'">
   <svg width="16" height="16"></svg></button>
 <p><button onclick="out.textContent = 'Hello, ' + prompt('Who?')">Ask</button>
@@ -91,6 +95,7 @@ def test_pointer_gestures(hand):
     assert hand.press(hand.place("Due", "textbox")).outline.text == "2026-01-31"
     hand.look()
     hand.press(hand.place("Terms", "checkbox"))
+    hand.press(hand.place("Water", "button"))
     controls.scroll(hand.take, 5, 120)
     assert hand.steps == [
         'Tick the "Terms" checkbox',
@@ -98,6 +103,7 @@ def test_pointer_gestures(hand):
         'Double-click the "Pay $${fee}" button',
         'Drag "Card" onto "Tray"',
         'Untick the "Terms" checkbox',
+        'Click the "Water" button in the "Fern" item',
         "Scroll down",
     ]
 

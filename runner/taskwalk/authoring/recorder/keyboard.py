@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from taskwalk.authoring.recorder.meanings import takes_typing
+from taskwalk.authoring.recorder.parts import target_of
 from taskwalk.language.variables import escape, fill
 from taskwalk.secrets import Secrets
 from taskwalk.ui.names import name_of
-from taskwalk.ui.pointing import target_for
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
 
@@ -72,6 +72,6 @@ def draft_for(field: Node | None, now: Snapshot, secrets: Secrets) -> Draft:
     held = "" if "masked" in field.states else field.value or ""
     # Typing into a named field replaces what it holds, and a document is not to be typed again.
     is_plain = len(held) <= _LONGEST_RETYPED and "\n" not in held and not secrets.shows(held)
-    target = fill(target_for(field, now, "type"), escape) if is_plain else None
+    target = fill(target_of(field, now, "type"), escape) if is_plain else None
     held = held if target else ""
     return Draft(field, target, name_of(field, now), held, held)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from taskwalk.authoring.recorder.frames import Frame, Stale
-from taskwalk.authoring.recorder.parts import part_at, parts_of
+from taskwalk.authoring.recorder.parts import part_at, parts_of, target_of
 from taskwalk.authoring.recorder.strokes import Point, Stroke, point_on
 from taskwalk.language.variables import escape, fill
 from taskwalk.running.popups import takes_keys
@@ -12,7 +12,7 @@ from taskwalk.ui import layout
 from taskwalk.ui.candidates import Purpose
 from taskwalk.ui.find import find
 from taskwalk.ui.pictured import is_pictured
-from taskwalk.ui.pointing import is_surface, target_at, target_for
+from taskwalk.ui.pointing import is_surface, target_at
 from taskwalk.ui.snapshot import DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.states import is_on
 from taskwalk.ui.surroundings import surroundings_of
@@ -98,7 +98,7 @@ def _by_its_kind(node: Node, frame: Frame, now: Snapshot) -> Meaning | None:
 
 
 def _sure(node: Node, frame: Frame, now: Snapshot, purpose: Purpose) -> Target | None:
-    if target := target_for(node, frame.snapshot, purpose):
+    if target := target_of(node, frame.snapshot, purpose):
         frame.confirm(node, target, purpose, now)
     return fill(target, escape)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from taskwalk.authoring.recorder.parts import target_of
 from taskwalk.language.variables import escape, fill
 from taskwalk.ui import layout
 from taskwalk.ui.checks import Check, Present, Shown, State, Value
 from taskwalk.ui.judge import judge
-from taskwalk.ui.pointing import target_for
 from taskwalk.ui.read import Reading, read
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, TOGGLES, Node, Snapshot
 from taskwalk.ui.states import is_on
@@ -26,7 +26,7 @@ def checks_of(node: Node, snapshot: Snapshot) -> list[Check]:
 
 
 def _candidates(node: Node, snapshot: Snapshot) -> Iterator[Check]:
-    target = None if node.role == "text" else target_for(node, snapshot, "see")
+    target = None if node.role == "text" else target_of(node, snapshot, "see")
     if target and node.role in CONTROLS:
         yield from _of_a_control(node, target)
     if target:
@@ -64,7 +64,7 @@ def _of_a_text(text: Node, snapshot: Snapshot) -> Iterator[Check]:
             yield Value(label, "is", readings[0].value)
             break
     entry = layout.entry_around(text, snapshot)
-    row = target_for(entry, snapshot, "hold") if entry else None
+    row = target_of(entry, snapshot, "hold") if entry else None
     if row and row.words != words and not row.ordinal:
         yield Value(row, "contains", words)
     yield Shown(words)

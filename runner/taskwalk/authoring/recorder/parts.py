@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from taskwalk.authoring.recorder.strokes import Point
 from taskwalk.ui import layout
+from taskwalk.ui.candidates import Purpose
 from taskwalk.ui.pictured import is_pictured
-from taskwalk.ui.pointing import is_surface
+from taskwalk.ui.pointing import is_surface, target_for
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, Box, Node, Snapshot
+from taskwalk.ui.target import Target
 
 # A tree doesn't say what is drawn over what, but these float above the page.
 _LAYERS = {**dict.fromkeys(DIALOGS, 1), "menu": 0, "listbox": 0, "tooltip": 0, "banner": 2}
@@ -32,6 +34,12 @@ def part_at(point: Point, parts: Sequence[Part]) -> Node | None:
     x, y = point
     holding = (node for box, node in parts if box.x <= x <= box.right and box.y <= y <= box.bottom)
     return next(holding, None)
+
+
+def target_of(node: Node, snapshot: Snapshot, purpose: Purpose) -> Target | None:
+    """A card that has a heading is called by that, as a person would call it."""
+    headings = {one.caption for one in snapshot.nodes if one.role == "heading"}
+    return target_for(node, snapshot, purpose, headings.__contains__)
 
 
 def _layered(root: Node) -> Iterator[tuple[Node, int]]:

@@ -163,6 +163,9 @@ class Recorder:
             steps = take.steps.all
             planned = [Step(one.sentence) for one in steps]
             for place, step in enumerate(steps):
+                # A look takes time, in which a toast that this step checks could go.
+                if not take.is_check(step.sentence):
+                    self._look()
                 if self._is_stopped:
                     return
                 take.steps.mark(step.id, "running")
@@ -171,9 +174,6 @@ class Recorder:
                 take.steps.mark(step.id, result.outcome, result.reason)
                 if result.outcome not in ("passed", "skipped"):
                     break
-                # A look takes time, in which a toast that the next step checks could go.
-                if not any(take.is_check(one.action) for one in planned[place + 1 : place + 2]):
-                    self._look()
             self.played = take.steps.sentences, take.live.finish()
         finally:
             take.start_afresh()

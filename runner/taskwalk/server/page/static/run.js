@@ -3,7 +3,7 @@
 import { get, listen, post } from "./api.js";
 import { byId, sleep } from "./dom.js";
 import { complain } from "./notice.js";
-import { READINESS } from "./outcomes.js";
+import { READINESS, grounds } from "./outcomes.js";
 import { ItemList } from "./run-items.js";
 import { tr } from "./text.js";
 
@@ -33,7 +33,7 @@ async function showEnd(session, items, signal) {
   cancel.hidden = byId("run-progress").hidden = true;
   const results = session.run && (await get(`/runs/${session.run}`, signal).catch(() => null));
   if (results?.verdict) {
-    headline(...READINESS[results.verdict.readiness], results.verdict.sentence);
+    headline(...READINESS[results.verdict.readiness], grounds(results.verdict));
     items.plan(results.items, true);
     Object.assign(report, { hidden: false, href: `${session.files}index.html` });
   } else {

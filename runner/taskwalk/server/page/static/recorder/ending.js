@@ -17,11 +17,12 @@ const remark = (outcome, text) => el("p", { className: `marked ${outcome}` }, te
 function doubts() {
   const { steps, played } = state;
   const isProved = steps.every((step) => ["passed", "skipped"].includes(step.outcome));
+  const reason = steps.some((step) => step.reason) ? "" : played?.reason;
   return [
     steps.length && !steps.some((step) => step.checks) &&
       remark("unchecked", tr("This task checks nothing yet, so it can't tell whether the app is right. Add a check.")),
     played && !["passed", "not_run"].includes(played.outcome) &&
-      remark(played.outcome, tr("The playback did not pass. {reason}", { reason: played.reason })),
+      remark(played.outcome, tr("The playback did not pass. {reason}", { reason })),
     !isProved && (!played || played.outcome === "not_run") && state.doing !== "playing" &&
       remark("error", tr("Some steps have not passed in this order. Play them back.")),
   ].filter(Boolean);

@@ -47,6 +47,8 @@ export async function showRecorder(signal, folder) {
   let version = -1;
   let wasLost = false;
   while (!signal.aborted) {
+    // The screen is pictured only while a page asks for it.
+    while (document.hidden) await sleep(300);
     try {
       const state = await get(`/recorder/state?after=${version}`, signal);
       if (wasLost) hush();
