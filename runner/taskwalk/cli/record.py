@@ -8,6 +8,7 @@ import click
 from taskwalk.cli.options import PATH, workspace_option
 from taskwalk.cli.serve import need_server
 from taskwalk.errors import UsageError
+from taskwalk.translation import tr
 
 
 @click.command()
@@ -52,7 +53,8 @@ def record(
 
     def ready(address: str) -> None:
         page = f"{address}#token={studio.token}&/record"
-        click.echo(f"The recorder is at {page}\nCtrl-C stops it.")
+        click.echo(tr("The recorder is at {page}", page=page))
+        click.echo(tr("Ctrl-C stops it."))
         if form:
             recorder.begin(opening)
         if not no_open:
@@ -64,7 +66,7 @@ def record(
     finally:
         recorder.shut()
         if unsaved := recorder.unsaved:
-            click.echo("These steps were not saved:")
+            click.echo(tr("These steps were not saved:"))
             click.echo("\n".join(f"{n}. {_plain(text)}" for n, text in enumerate(unsaved, 1)))
 
 

@@ -1,5 +1,6 @@
 // The one place where the page says that something did not work.
 
+import { retold } from "./retold.js";
 import { byId } from "./dom.js";
 
 const notice = byId("notice");
@@ -7,7 +8,7 @@ const notice = byId("notice");
 export function complain(problem) {
   if (problem.name === "AbortError") return;
   notice.hidden = false;
-  notice.firstElementChild.textContent = problem.message;
+  notice.firstElementChild.replaceChildren(retold(problem.message));
 }
 
 export function hush() {

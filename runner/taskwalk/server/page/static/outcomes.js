@@ -23,9 +23,6 @@ export const READINESS = {
   incomplete: ["error", tr("Incomplete")],
 };
 
-// A verdict's sentence opens with its readiness, which the page has just said.
-export const grounds = (verdict) => verdict?.sentence.replace(/^[^:：]{1,24}[:：]\s*/, "") ?? "";
-
 export function standing(item) {
   if (item.kind !== "task") return item.outcome;
   if (item.outcome === "failed" && item.known_issue) return "known";

@@ -29,9 +29,12 @@ export function retold(text) {
   return node;
 }
 
+// A verdict's sentence opens with its readiness, which the page has just said.
+const grounds = (sentence) => sentence?.replace(/^[^:：]{1,24}[:：]\s*/, "") ?? "";
+
 export function verdictOf(run, sentence) {
-  if (!sentence || isEnglish) return sentence ?? "";
-  const node = new Text(sentence);
-  post("/retold", { run }).then((reply) => (node.data = reply.verdict), () => {});
+  if (!sentence || isEnglish) return grounds(sentence);
+  const node = new Text(grounds(sentence));
+  post("/retold", { run }).then((reply) => (node.data = grounds(reply.verdict)), () => {});
   return node;
 }

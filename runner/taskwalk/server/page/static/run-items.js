@@ -2,6 +2,7 @@
 
 import { button, el } from "./dom.js";
 import { badge, mark, standing } from "./outcomes.js";
+import { retold } from "./retold.js";
 import { tr } from "./text.js";
 
 export class ItemList {
@@ -69,7 +70,7 @@ export class ItemList {
     entry.isDrawn = box.open;
     if (!box.open) return;
     const isExplained = item.steps.some((step) => step.reason);
-    const reason = !isExplained && item.reason && el("p", { className: "reason" }, item.reason);
+    const reason = !isExplained && item.reason && el("p", { className: "reason" }, retold(item.reason));
     box.append(el("div", {}, reason, el("ol", {}, ...item.steps.map((step) => this.#step(step)))));
   }
 
@@ -84,7 +85,7 @@ export class ItemList {
         {},
         step.action,
         expected && el("p", { className: "soft" }, tr("Expected: {expected}", { expected })),
-        step.reason && el("p", { className: "reason" }, step.reason),
+        step.reason && el("p", { className: "reason" }, retold(step.reason)),
       ),
       step.screenshot &&
         button(tr("Picture"), () => this.pick(step), {

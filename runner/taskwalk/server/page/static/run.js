@@ -3,8 +3,9 @@
 import { get, listen, post } from "./api.js";
 import { byId, sleep } from "./dom.js";
 import { complain } from "./notice.js";
-import { READINESS, grounds } from "./outcomes.js";
+import { READINESS } from "./outcomes.js";
 import { ItemList } from "./run-items.js";
+import { retold, verdictOf } from "./retold.js";
 import { tr } from "./text.js";
 
 const cancel = byId("run-cancel");
@@ -12,7 +13,7 @@ const report = byId("run-report");
 
 function headline(outcome, text, summary = "") {
   Object.assign(byId("run-headline"), { className: `marked ${outcome}`, textContent: text });
-  byId("run-summary").textContent = summary;
+  byId("run-summary").replaceChildren(summary);
 }
 
 function picture(source, caption) {
@@ -33,11 +34,11 @@ async function showEnd(session, items, signal) {
   cancel.hidden = byId("run-progress").hidden = true;
   const results = session.run && (await get(`/runs/${session.run}`, signal).catch(() => null));
   if (results?.verdict) {
-    headline(...READINESS[results.verdict.readiness], grounds(results.verdict));
+    headline(...READINESS[results.verdict.readiness], verdictOf(session.run, results.verdict.sentence));
     items.plan(results.items, true);
     Object.assign(report, { hidden: false, href: `${session.files}index.html` });
   } else {
-    headline("error", tr("The run did not reach its end"), session.error ?? "");
+    headline("error", tr("The run did not reach its end"), retold(session.error));
   }
 }
 

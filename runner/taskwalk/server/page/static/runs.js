@@ -2,7 +2,8 @@
 
 import { get } from "./api.js";
 import { byId, el, sleep } from "./dom.js";
-import { READINESS, badge, grounds } from "./outcomes.js";
+import { READINESS, badge } from "./outcomes.js";
+import { verdictOf } from "./retold.js";
 import { language, tr } from "./text.js";
 
 const moments = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
@@ -22,7 +23,8 @@ function liveRow(session) {
 function pastRow(run) {
   const mark = badge(...READINESS[run.verdict?.readiness ?? "incomplete"]);
   const link = { href: `${run.files}index.html`, target: "_blank", rel: "noopener" };
-  return row(mark, run.started, grounds(run.verdict), el("a", link, tr("Open the report")));
+  const sentence = verdictOf(run.run, run.verdict?.sentence);
+  return row(mark, run.started, sentence, el("a", link, tr("Open the report")));
 }
 
 export async function showRuns(signal) {

@@ -3,6 +3,7 @@
 import { get, post } from "./api.js";
 import { button, byId, el } from "./dom.js";
 import { complain } from "./notice.js";
+import { retold } from "./retold.js";
 import { tr, trn } from "./text.js";
 
 const KINDS = { setup: tr("Setup"), teardown: tr("Teardown") };
@@ -29,7 +30,7 @@ function fileRow(path, items) {
   const title = items.length === 1 ? first.title : name;
   const steps = items.reduce((sum, item) => sum + item.steps, 0);
   const remarks = (key, className) =>
-    [...new Set(items.map((item) => item[key]))].map((text) => text && el("p", { className }, text));
+    [...new Set(items.map((item) => item[key]))].map((text) => text && el("p", { className }, retold(text)));
   return el(
     "li",
     { className: first.kind },
@@ -86,7 +87,7 @@ export async function showTasks(signal) {
   const warnings = byId("task-warnings");
   warnings.hidden = !tree.warnings.length;
   warnings.firstElementChild.textContent = trn("{count} warning", "{count} warnings", tree.warnings.length);
-  warnings.lastElementChild.replaceChildren(...tree.warnings.map((text) => el("li", {}, text)));
+  warnings.lastElementChild.replaceChildren(...tree.warnings.map((text) => el("li", {}, retold(text))));
   folders = tree.folders;
   draw();
 }

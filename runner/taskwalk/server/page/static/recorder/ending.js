@@ -3,6 +3,7 @@
 import { post } from "../api.js";
 import { byId, el } from "../dom.js";
 import { complain } from "../notice.js";
+import { retold } from "../retold.js";
 import { language, tr } from "../text.js";
 import { send } from "./outbox.js";
 import { flush } from "./pointer.js";
@@ -22,7 +23,7 @@ function doubts() {
     steps.length && !steps.some((step) => step.checks) &&
       remark("unchecked", tr("This task checks nothing yet, so it can't tell whether the app is right. Add a check.")),
     played && !["passed", "not_run"].includes(played.outcome) &&
-      remark(played.outcome, tr("The playback did not pass. {reason}", { reason })),
+      remark(played.outcome, el("span", {}, tr("The playback did not pass."), " ", retold(reason))),
     !isProved && (!played || played.outcome === "not_run") && state.doing !== "playing" &&
       remark("error", tr("Some steps have not passed in this order. Play them back.")),
   ].filter(Boolean);
@@ -81,7 +82,7 @@ form.onsubmit = async (event) => {
   };
   const refused = (problem) => {
     byId("overwrite").hidden &&= problem.status !== 409;
-    byId("save-remarks").replaceChildren(remark("failed", problem.message));
+    byId("save-remarks").replaceChildren(remark("failed", retold(problem.message)));
   };
   if (await send("save", asked, refused)) dialog.close();
 };

@@ -2,6 +2,7 @@
 
 import { get } from "../api.js";
 import { byId, el } from "../dom.js";
+import { retold } from "../retold.js";
 import { send } from "./outbox.js";
 
 const form = byId("opening");
@@ -25,7 +26,7 @@ export async function fillOpening(suggested) {
 export function showOpening(state) {
   const isStarting = state.doing === "starting";
   form.hidden = state.open;
-  byId("opening-trouble").textContent = state.trouble;
+  byId("opening-trouble").replaceChildren(retold(state.trouble));
   byId("opening-trouble").hidden = !state.trouble;
   form.querySelector("button").disabled = isStarting;
   byId("opening-status").hidden = !isStarting;

@@ -2,6 +2,7 @@
 
 import { button, byId, el } from "../dom.js";
 import { mark } from "../outcomes.js";
+import { retold } from "../retold.js";
 import { tr } from "../text.js";
 import { send } from "./outbox.js";
 
@@ -53,7 +54,7 @@ function row(step, place, steps) {
     "li",
     { className: `${step.outcome} ${step.checks ? "check" : ""}`, draggable: true },
     mark(step.outcome),
-    el("div", {}, words, step.reason && el("p", { className: "reason" }, step.reason)),
+    el("div", {}, words, step.reason && el("p", { className: "reason" }, retold(step.reason))),
     el(
       "span",
       { className: "handles" },

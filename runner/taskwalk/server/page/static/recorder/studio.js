@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { byId, sleep } from "../dom.js";
 import { complain, hush } from "../notice.js";
+import { retold } from "../retold.js";
 import { tr } from "../text.js";
 import { showEnding } from "./ending.js";
 import "./inspector.js";
@@ -30,7 +31,7 @@ function show(state) {
   byId("doing").textContent = DOING[state.doing] ?? tr("Recording");
   byId("doing").className = isTaken ? "working" : "recording";
   for (const id of ["screen", "steps", "say"]) byId(id).inert = isTaken;
-  byId("trouble").textContent = state.trouble;
+  byId("trouble").replaceChildren(retold(state.trouble));
   byId("trouble").hidden = !state.trouble;
   byId("pauses").checked = state.keeps_pauses;
   showTools(state.platform);
