@@ -12,6 +12,8 @@ from babel.messages import Catalog, pofile
 
 import taskwalk
 from taskwalk import retelling
+from taskwalk.cli import cli
+from taskwalk.cli.helping import texts_of
 from taskwalk.translation import LOCALES
 
 PACKAGE = Path(taskwalk.__file__).parent
@@ -35,7 +37,7 @@ def _modules():
 def messages():
     """The files of each marked message, by its context and its English form or forms."""
     found = {}
-    for file, function, texts in itertools.chain(_in_python(), _in_pages()):
+    for file, function, texts in itertools.chain(_in_python(), _in_pages(), _in_help()):
         context = texts[0] if function == "trc" else None
         english = tuple(texts[:2]) if function == "trn" else texts[function == "trc"]
         found.setdefault((context, english), set()).add(file)
@@ -50,6 +52,12 @@ def _in_python():
                 assert not isinstance(call.args[0], ast.JoinedStr), f"{file}:{call.lineno}"
                 if isinstance(call.args[0], ast.Constant):
                     yield file, function, [getattr(one, "value", None) for one in call.args]
+
+
+def _in_help():
+    yield "cli/helping.py", "tr", ["Show this message and exit."]
+    for command in (cli, *cli.commands.values()):
+        yield from (("cli/helping.py", "tr", [text]) for text in texts_of(command))
 
 
 def _in_pages():

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
+from rich.cells import cell_len
 
 from taskwalk.cli import cli
 
@@ -43,3 +45,11 @@ def test_a_wrong_setting_is_named(taskwalk, project):
 def test_the_plan_as_json_is_the_same_in_every_language(taskwalk):
     plans = [json.loads(taskwalk("check", "--json", "--lang", one).output) for one in ("en", "zh")]
     assert plans[0] == plans[1]
+
+
+@pytest.mark.parametrize("command", [(), *((name,) for name in cli.commands)])
+def test_help_is_translated_and_fits_the_terminal(taskwalk, command):
+    shown = taskwalk(*command, "--help", "--lang", "zh").output
+    assert shown.startswith("用法：")
+    assert not re.search(r"\b(the|of|and|default)\b", shown)
+    assert max(map(cell_len, shown.splitlines())) <= 80

@@ -15,8 +15,9 @@ from taskwalk.cli.devices import devices
 from taskwalk.cli.do import do
 from taskwalk.cli.doctor import doctor
 from taskwalk.cli.export import export
+from taskwalk.cli.helping import Context
 from taskwalk.cli.init import init
-from taskwalk.cli.lang import LANG, after_command
+from taskwalk.cli.lang import LANG, split_off
 from taskwalk.cli.record import record
 from taskwalk.cli.report import report
 from taskwalk.cli.review import review
@@ -30,7 +31,7 @@ from taskwalk.translation import tr
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        args = after_command(args, list(self.commands))
+        lang, args = split_off(args)
         first = args[0] if args else ""
         is_word = first.isalpha() and first not in self.commands and not Path(first).exists()
         if is_word and (hint := did_you_mean(first, self.commands)):
@@ -38,7 +39,7 @@ class _Commands(click.Group):
         if first not in ("--help", "-h", "--version"):
             ctx.obj = rewrite(args, self.commands)
             args = ctx.obj.arguments
-        return super().parse_args(ctx, args)
+        return super().parse_args(ctx, [*lang, *args])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -78,8 +79,9 @@ def cli() -> None:
     """
 
 
-for _command in cli.commands.values():
+for _command in (cli, *cli.commands.values()):
     _command.params.append(LANG)
+    _command.context_class = Context
 
 
 def main() -> None:

@@ -29,16 +29,16 @@ def _setting() -> str | None:
 LANG = click.Option(
     ["--lang"],
     metavar="|".join(LANGUAGES),
-    help="The language of messages and reports.  [default: the system's]",
+    help="The language of messages and reports, if not the system's.",
     is_eager=True,
     expose_value=False,
     callback=_choose,
 )
 
 
-def after_command(args: list[str], commands: list[str]) -> list[str]:
-    """Lets `taskwalk --lang zh check` mean what it says."""
+def split_off(args: list[str]) -> tuple[list[str], list[str]]:
+    """A `--lang` that stands before the command, and the rest, with any call for help last."""
+    if "--" not in args and any(one.partition("=")[0] == "--lang" for one in args):
+        args = sorted(args, key=lambda one: one in ("--help", "-h"))
     length = 2 if args[:1] == ["--lang"] else 1 if args and args[0].startswith("--lang=") else 0
-    if length and len(args) > length and args[length] in commands:
-        return [args[length], *args[:length], *args[length + 1 :]]
-    return args
+    return args[:length], args[length:]
