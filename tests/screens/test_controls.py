@@ -94,6 +94,14 @@ SCENES = {
         'Click "Add filter"\nSelect "Shipped" from the Status dropdown\n'
         'The page title is not "sorted"',
     ),
+    "an error that is drawn in slices is not proved absent meanwhile": fails(
+        """<button onclick="until = Date.now() + 900; port2.postMessage(0)">Save</button><p id=p>
+        <script>const {port1, port2} = new MessageChannel(); let until;
+        port1.onmessage = () => Date.now() < until ? port2.postMessage(0) : p.append("Refused")
+        </script>""",
+        'Click "Save" => "Refused" is not shown',
+        timeout=4,
+    ),
     "a dropdown that takes nothing fails": fails(
         dropdown("say('Country is required')"), 'Select "Peru" from Country', 'did not take "Peru"'
     ),

@@ -157,9 +157,14 @@ def _named(node: Node, snapshot: Snapshot, is_known: IsKnown) -> Iterator[Target
     kind = _kind(node, snapshot).kind
     if kind in ROW_KINDS:
         texts = [one.caption for one in layout.cells(node)] + list(node.lines)
-        # Ids, dates and amounts change from run to run.
+        # Ids, dates and amounts change from run to run, and a task has small numbers by chance.
         names = sorted(
-            texts, key=lambda t: (not is_known(t), bool(re.search(r"\d", t)), -len(t) // 12)
+            texts,
+            key=lambda t: (
+                not is_known(t) or bool(re.fullmatch(r"\d{1,2}", t)),
+                bool(re.search(r"\d", t)),
+                -len(t) // 12,
+            ),
         )
     elif kind in CONTAINER_KINDS:
         names = [node.name, *_headings_of(node, snapshot)]

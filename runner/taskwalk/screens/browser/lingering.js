@@ -1,5 +1,5 @@
 // Notes the work that a click or a key starts and that shows nowhere else: a short timer, such as
-// a search box's delay, and a message on a socket that has yet to be answered.
+// a search box's delay, a message on a socket that has yet to be answered, and drawing in slices.
 (() => {
   const LONGEST_MS = 2000, LONGEST_ANSWER_MS = 3000, SILENCE_MS = 1600, EVENT_MS = 30;
   const { setTimeout: later, clearTimeout: cancel } = window, now = performance.now.bind(performance);
@@ -54,6 +54,15 @@
         socket.addEventListener("message", hear);
       }
       return send.apply(socket, given);
+    },
+  });
+
+  // React draws in slices, each of which posts the next. On a busy computer they outlast any
+  // quiet window, and the page shows nothing of them until the last.
+  MessagePort.prototype.postMessage = new Proxy(MessagePort.prototype.postMessage, {
+    apply(post, port, given) {
+      ended = now();
+      return post.apply(port, given);
     },
   });
 
