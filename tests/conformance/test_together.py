@@ -110,7 +110,8 @@ def own_phone(*arguments, env):
 def test_the_command_for_ones_own_phone_runs_on_the_phone_that_it_is_given():
     spare, phone = Phone("SPARE"), Phone("MINE")
     with AdbServer(spare, phone) as adb:
-        done = own_phone("android", "--set", "device=MINE", "--set", f"app={PACKAGE}", env=adb.env)
+        given = (f"--set={one}" for one in ("device=MINE", f"app={PACKAGE}", "reaction=0"))
+        done = own_phone("android", *given, env=adb.env)
 
     assert done.returncode == 0, done.stdout
     assert "7 passed" in done.stdout

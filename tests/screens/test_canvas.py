@@ -106,20 +106,19 @@ def test_a_models_clicks_are_replayed_only_while_their_places_look_the_same(proj
     assert 'Click "Start"' in recording
     assert 'Click the point 400/210 that looks like "560x300 32 ' in recording
 
-    run = project.run(env=ENV)
+    app.pages["/moved"] = game(ship=300)
+    moved = {"b.txt": rules(url=f"{app.url}/moved") + task}
+    moved["/recordings/b.txt.yaml"] = recording.replace("a.txt", "b.txt")
+    run = project.write(moved).run(env=ENV)
 
     assert [step["how"] for step in run["a.txt"]["steps"]] == ["replay"] * 2
-    assert (run.status, app.marks) == (0, ["Start", "shot"] * 2)
+    assert run.outcomes == {"a.txt": "passed", "b.txt": "error"}, run.output
+    assert app.marks == ["Start", "shot"] * 2 + ["Start"]
+    assert "out of date: the point 400/210 doesn't look as it did" in run["b.txt"]["reason"]
 
-    app.pages["/"] = game(ship=300)
-    run = project.run(env=ENV)
+    run, _ = run_with(project, Script([point(300, 210)]), "tasks/b.txt")
 
-    assert (run.outcomes, app.marks[4:]) == ({"a.txt": "error"}, ["Start"])
-    assert "out of date: the point 400/210 doesn't look as it did" in run["a.txt"]["reason"]
-
-    run, _ = run_with(project, Script([point(300, 210)]))
-
-    assert (run["a.txt"]["steps"][1]["how"], app.marks[5:]) == ("healed", ["Start", "shot"])
+    assert (run["b.txt"]["steps"][1]["how"], app.marks[5:]) == ("healed", ["Start", "shot"])
 
 
 def test_a_model_is_guarded_and_a_place_in_motion_is_not_recorded(project, app):

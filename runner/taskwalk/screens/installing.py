@@ -18,7 +18,7 @@ Say = Callable[[str], None]
 def apt_install(what: str, packages: Sequence[str], say: Say, extras: Sequence[str] = ()) -> None:
     """`extras` are good to have, and may be missing."""
     by_hand = f'As root, run "apt-get update && apt-get install {" ".join(packages)}".'
-    if os.geteuid() == 0:
+    if sys.platform != "win32" and os.geteuid() == 0:
         sudo = []
     elif shutil.which("sudo"):
         # With nobody at the keyboard, a password prompt would hang a nightly job.

@@ -6,7 +6,7 @@ import time
 import gi
 
 gi.require_version("Gtk", "3.0")
-from gi.repository import Gtk  # noqa: E402
+from gi.repository import Gdk, Gtk  # noqa: E402
 
 said = Gtk.Label(label="Nothing yet")
 
@@ -56,6 +56,14 @@ item.connect("activate", lambda _: said.set_text("Stamped"))
 menu.show_all()
 letter = button("Letter", lambda: said.set_text("Letter clicked"))
 letter.connect("button-press-event", show_menu)
+parcel = Gtk.Button(label="Parcel")
+parcel.drag_source_set(Gdk.ModifierType.BUTTON1_MASK, [], Gdk.DragAction.COPY)
+parcel.drag_source_add_text_targets()
+parcel.connect("drag-data-get", lambda _, __, data, *___: data.set_text("parcel", -1))
+tray = Gtk.Button(label="Tray")
+tray.drag_dest_set(Gtk.DestDefaults.ALL, [], Gdk.DragAction.COPY)
+tray.drag_dest_add_text_targets()
+tray.connect("drag-data-received", lambda *given: said.set_text(f"Filed {given[4].get_text()}"))
 search = Gtk.Entry(placeholder_text="Customer")
 search.connect("activate", lambda _: said.set_text(f"Searched for {search.get_text()}"))
 search.connect("key-press-event", lambda *_: print("A key was pressed", flush=True))
@@ -64,6 +72,8 @@ second = column(Gtk.Label(label="Only in the annex"))
 tools = column(
     letter,
     search,
+    parcel,
+    tray,
     button("Annex", lambda: window("Annex", second, default_width=200, default_height=100)),
     button("Keys", tell_keys),
     button("Freeze", lambda: (print("Freezing", flush=True), time.sleep(600))),
@@ -74,6 +84,6 @@ pages["Drawers"] = Gtk.ScrolledWindow(child=column(*far))
 book = Gtk.Notebook()
 for title, page in pages.items():
     book.append_page(page, Gtk.Label(label=title))
-main = window("Office", column(said, book), default_width=420, default_height=340)
+main = window("Office", column(said, book), default_width=420, default_height=400)
 main.connect("destroy", Gtk.main_quit)
 Gtk.main()

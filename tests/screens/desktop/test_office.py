@@ -13,6 +13,7 @@ OFFICE = gtk_app(Path(__file__).with_name("office.py"))
 PASSING = {
     "context_menu": 'Right-click "Letter"\nClick "Stamp"\nExpected: "Stamped" is shown',
     "click_beside_a_menu": 'Right-click "Letter"\nClick "Keys"\nExpected: "Keys: 0" is shown',
+    "drag": 'Drag "Parcel" to "Tray"\nExpected: "Filed parcel" is shown',
     "table": """
         Click the Invoices tab
         Expected: The "Invoice 3" row contains "Paid"
@@ -52,8 +53,8 @@ OTHERS = {
 def run(tmp_path_factory):
     require()
     project = Project(tmp_path_factory.mktemp("office"))
-    settings = rules(**DESKTOP, app="Office", apps={"Office": OFFICE}, reaction=0.3, timeout=10)
-    project.write({"rules.md": settings})
+    quick = {"reaction": 0.3, "timeout": 10, "screenshots": "failures"}
+    project.write({"rules.md": rules(**DESKTOP, **quick, app="Office", apps={"Office": OFFICE})})
     for name, steps in (PASSING | OTHERS).items():
         project.write({f"{name}/setup.txt": "Click the Tools tab", f"{name}/a.txt": steps})
     return project.run(env={"ANTHROPIC_API_KEY": "", "OPENAI_API_KEY": "sk-not-for-apps"})

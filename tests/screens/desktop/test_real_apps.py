@@ -11,7 +11,8 @@ pytestmark = pytest.mark.slow
 
 TEXT = "Crème brûlée; $(id) & «Ünï» 你好"
 KEYS = ("2", "5", "6", "*", "1", "2", "8", "=")
-EDITOR = {"apps": {"editor": "mousepad --disable-server"}}
+APPS = {"editor": "mousepad --disable-server"}
+RULES = rules(**DESKTOP, apps=APPS, reaction=0.3, screenshots="failures")
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def literal(tmp_path_factory):
     clicks = "".join(f'Click "{key}"\n' for key in KEYS)
     run = project.write(
         {
-            "rules.md": rules(**DESKTOP, **EDITOR, reaction=0.3),
+            "rules.md": RULES,
             "1_clicks.txt": f'Open the galculator app\n{clicks}Expected: "32768" is shown',
             "2_wrong.txt": rules(timeout=1) + 'Verify that "32769" is shown',
             "2_keys.txt": 'Press Escape\nType "256*128="\nExpected: "32768" is shown',
@@ -76,7 +77,7 @@ def test_what_a_model_did_is_replayed_without_it_and_still_catches_a_wrong_value
     calculator = rules(app="galculator")
     project.write(
         {
-            "rules.md": rules(**DESKTOP, **EDITOR, reaction=0.3),
+            "rules.md": RULES,
             "a/rules.md": calculator,
             "a/sum.txt": "Work out 256 × 128\nExpected: The product comes to 32768",
             "b/rules.md": rules(app="editor"),
@@ -96,16 +97,15 @@ def test_what_a_model_did_is_replayed_without_it_and_still_catches_a_wrong_value
     assert first.status == 0, first.output
     assert "focus_window" in str(server.requests[0])
     saved.unlink()
+    recording = (project.folder / "recordings/a/sum.txt.yaml").read_text("utf-8")
+    task = (project.folder / "tasks/a/sum.txt").read_text("utf-8")
+    wrong = recording.replace("sum.txt", "wrong.txt").replace('"8"', '"9"')
+    project.write({"a/wrong.txt": rules(timeout=1) + task, "/recordings/a/wrong.txt.yaml": wrong})
 
     again = project.run()
 
     for run, how in ((first, "model"), (again, "replay")):
-        assert [item["steps"][0]["how"] for item in run.results["items"]] == [how, how], run.output
-    assert (again.status, again.results["usage"]["model_calls"]) == (0, 0)
+        assert {item["steps"][0]["how"] for item in run.results["items"]} == {how}, run.output
+    assert list(again.outcomes.values()) == ["passed", "failed", "passed"], again.output
+    assert again.results["usage"]["model_calls"] == 0
     assert saved.read_text("utf-8").strip() == TEXT
-
-    recording = project.folder / "recordings/a/sum.txt.yaml"
-    recording.write_text(recording.read_text("utf-8").replace('"8"', '"9"'), "utf-8")
-    wrong = project.run("tasks/a", "--timeout", "1")
-
-    assert wrong.outcomes == {"a/sum.txt": "failed"}

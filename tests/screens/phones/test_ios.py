@@ -80,7 +80,7 @@ def test_each_failure_costs_its_own_task_and_the_run_goes_on(iphone, project):
         held.bind(("127.0.0.1", 0))
         down = f"127.0.0.1:{held.getsockname()[1]}"
         files = {
-            "rules.md": rules(platform="ios", app=BUNDLE, appium_server=iphone.address),
+            "rules.md": rules(platform="ios", app=BUNDLE, appium_server=iphone.address, reaction=0),
             "1.txt": rules(appium_server=f"http://ada:sesame@{down}") + GREETED,
             "2.txt": rules(appium_server=f"{iphone.address}/wd/hub") + GREETED,
             "3.txt": rules(device="00008110-000A1B2C3D4E5F60") + GREETED,

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 Point = tuple[float, float]
 
-_DRAG_SECONDS = 0.4
+_DRAG_SECONDS = 0.6
+_DRAG_WAY = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 1, 1)
 _AIM_SECONDS = 0.03
 _NOTCH_SECONDS = 0.004
 """GTK counts as one the notches that come in the same millisecond."""
@@ -92,8 +93,17 @@ class Desk:
         self._system.await_delivery()
 
     def drag(self, start: Point, end: Point) -> None:
+        """A drop counts only once the app has begun the drag, and its target has agreed to it."""
+        (x, y), (far_x, far_y) = start, end
         self._arrive(start)
-        self._input.drag(self._logical(start), self._logical(end), duration=_DRAG_SECONDS)
+        self._input.mouse_down()
+        try:
+            for share in _DRAG_WAY:
+                self.move((x + (far_x - x) * share, y + (far_y - y) * share))
+                self._system.await_delivery()
+                time.sleep(_DRAG_SECONDS / len(_DRAG_WAY))
+        finally:
+            self._input.mouse_up()
         self._system.await_delivery()
 
     def wheel(self, point: Point, across: int, down: int) -> None:
