@@ -29,7 +29,8 @@ _ENTRY = re.compile(r'^(msg\w+)(?:\[\d+\])? ((?:".*"(?:\n|\Z))+)', re.MULTILINE)
 
 def tr(text: str, /, **values: object) -> str:
     """The message in the current language, with its placeholders filled in."""
-    text = _messages().gettext(text) if text else text
+    if (name := language()) != ENGLISH:
+        text = catalog(name, "messages").gettext(text)
     return text.format_map(values) if values else text
 
 
@@ -51,16 +52,23 @@ def marked(text: str) -> str:
 
 def for_templates() -> dict[str, Any]:
     """Globals for Jinja's HTML. A message may hold tags, and its values are escaped."""
-    from markupsafe import Markup
+    from markupsafe import Markup, escape
+
+    safe = cache(Markup)
+
+    def filled(text: str, values: dict[str, object]) -> Markup:
+        # Several times faster than Markup.format, which a large run's reports would feel.
+        shown = {name: one if isinstance(one, int) else escape(one) for name, one in values.items()}
+        return Markup(text.format_map(shown)) if values else safe(text)
 
     def one(text: str, /, **values: object) -> Markup:
-        return Markup(tr(text)).format(**values) if values else Markup(tr(text))
+        return filled(tr(text), values)
 
     def several(one: str, several: str, count: int, /, **values: object) -> Markup:
-        return Markup(_messages().ngettext(one, several, count)).format(count=count, **values)
+        return filled(_messages().ngettext(one, several, count), {"count": count, **values})
 
     def within(context: str, text: str, /, **values: object) -> Markup:
-        return Markup(_messages().pgettext(context, text)).format(**values)
+        return filled(trc(context, text), values)
 
     return {"tr": one, "trn": several, "trc": within, "html_lang": lambda: LANGUAGES[language()]}
 

@@ -120,7 +120,7 @@ class Shell:
                     "/save writes that as typed. For a secret, use {reference}.",
                     reference="${secret:NAME}",
                 )
-                self._display.detail(warning, "dim")
+                self._display.detail(retold(warning), "dim")
 
     def _leave_screen(self) -> None:
         """The typed sentences end as a task does, which may yet show a crash or a wrong healing."""

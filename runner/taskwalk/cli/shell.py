@@ -10,6 +10,7 @@ import click
 
 from taskwalk.cli.options import PATH, request_from
 from taskwalk.cli.run import run
+from taskwalk.retelling import retold
 from taskwalk.translation import tr
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def open_live(
     )
     for one in live.unwritten.plan.warnings:
         file, message = one.file, live.project.secrets.mask(one.message)
-        display.say(tr("Warning: {file}: {message}", file=file, message=message), "yellow")
+        display.say(tr("Warning: {file}: {message}", file=file, message=retold(message)), "yellow")
     return click.get_current_context().with_resource(live), display, request.settings
 
 
