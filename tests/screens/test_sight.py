@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from taskwalk.errors import StepError
+from taskwalk.running.guards import refuse_never
 from taskwalk.screens.sight import with_sight
 from taskwalk.screens.sight.misread_secrets import add_misread
 from taskwalk.secrets import Secrets
@@ -66,6 +67,19 @@ def test_an_ordinary_screen_pays_nothing():
     assert with_sight(inner, Settings(), Secrets({})) is inner
     assert Settings(ocr=False).ocr == "off"
     assert (seeing(inner).snapshot().root.lines, inner.pictures) == (("Hello",), 0)
+
+
+def test_never_covers_the_margin_of_a_drawn_button_and_not_its_neighbour():
+    snapshot = seeing(Drawn({(40, 40): "Delete", (40, 100): "Keep"}, CANVAS)).snapshot()
+
+    def click_at(x, y):
+        point = Node("point", box=Box(x, y, 0, 0))
+        refuse_never(a.Click(Target(point=(x, y))), [point], snapshot, ["Delete"])
+
+    click_at(30, 110)
+    click_at(300, 50)
+    with pytest.raises(StepError, match='"Delete" is listed'):
+        click_at(30, 50)
 
 
 def test_buttons_on_one_line_are_apart_and_the_words_of_one_are_not():

@@ -12,8 +12,9 @@ from taskwalk.running.sentences import script_of
 from taskwalk.ui import actions as a
 from taskwalk.ui.find import describe
 from taskwalk.ui.names import Fit, fit, name_of
+from taskwalk.ui.pictured import is_pictured
 from taskwalk.ui.pointing import smallest_at
-from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Box, Node, Snapshot
 from taskwalk.ui.text import contains
 
 # What a sentence of the task must say, for a model to do this to an app.
@@ -60,10 +61,23 @@ def pressed_by(action: a.ScreenAction, nodes: Sequence[Node], snapshot: Snapshot
                 return
     for node in nodes[:1]:
         if node.role == "point" and node.box:
+            yield from _drawn_beside(node.box, snapshot)
             node = smallest_at(node.box.x, node.box.y, snapshot) or node
         yield node
         around = snapshot.ancestors(node)
         yield from (one for one in around if one.role in PRESSABLE or "clickable" in one.states)
+
+
+def _drawn_beside(point: Box, snapshot: Snapshot) -> list[Node]:
+    """A drawn button reaches past its words, and a picture doesn't say how far."""
+
+    def gap(node: Node) -> float:
+        box = node.box or point
+        return max(box.x - point.x, point.x - box.right, box.y - point.y, point.y - box.bottom)
+
+    texts = (node for node in snapshot.nodes if is_pictured(node) and node.text)
+    near = [node for node in texts if node.box and gap(node) <= node.box.height]
+    return sorted(near, key=gap)[:1]
 
 
 def _default_button(field: Node, snapshot: Snapshot) -> Iterator[Node]:
