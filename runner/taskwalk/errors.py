@@ -25,6 +25,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:] if first.isalpha() and first != "taskwalk" else text
 
 
+def ended(text: str) -> str:
+    """With one full stop, unless it is a question."""
+    return text if text.endswith("?") else f"{text.rstrip('.')}."
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, with a space in front, or nothing."""
     from rapidfuzz import fuzz, process

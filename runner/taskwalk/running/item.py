@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from taskwalk.agent.transcript import TALK_FILES
-from taskwalk.errors import StepError, TaskwalkError, capitalised
+from taskwalk.errors import StepError, TaskwalkError, capitalised, ended
 from taskwalk.results.attempts import folder_of
 from taskwalk.results.events import ENDED_FIRST, Said, StepFinished, StepStarted
 from taskwalk.results.model import Evaluation, ItemResult, Outcome, StepResult, Usage
@@ -245,7 +245,7 @@ class ItemRun:
             with self._means.stop.interruptible(is_teardown=self._task.kind == "teardown"):
                 return work()
         except TaskwalkError as error:
-            self._end("error", f"{capitalised(str(error)).rstrip('.')}.")
+            self._end("error", ended(capitalised(str(error))))
         except OSError as error:
             log.exception("%s", self._task.id)
             self._end("error", f"{error.filename or 'A file'} could not be used: {error.strerror}.")

@@ -63,7 +63,7 @@ def find_browser(setting: str | None, own: str, *, headed: bool = False) -> str:
     A build without windows comes first where none is wanted: it opens pages much faster.
     """
     if setting:
-        if found := shutil.which(Path(setting).expanduser()):
+        if found := shutil.which(str(Path(setting).expanduser())):
             return found
         raise StepError(
             f'The setting browser_path names "{setting}", which is not a program. '
