@@ -34,6 +34,7 @@ PAGE = """
   <button ondblclick="out.textContent = 'Twice'">Pay ${fee}</button>
 <p><span draggable="true">Card</span> &nbsp; &nbsp; &nbsp; &nbsp;
   <span ondragover="return false" ondrop="out.textContent = 'Dropped'">Tray</span>
+<p>msg 1 created<p>issue 5 was edited<p>Sum <b>12 kg</b>
 <div style="height: 3000px"></div>
 """
 
@@ -126,6 +127,8 @@ def test_the_rules_hold(hand):
         hand.press(hand.place("Close account", "button"))
     with pytest.raises(TaskwalkError, match="allowed"):
         controls.open_address(hand.take, "https://elsewhere.invalid/")
+    with pytest.raises(TaskwalkError, match="holds a password"):
+        controls.open_address(hand.take, hand.live.snapshot().address.replace("//", "//ada:tulip@"))
     assert hand.steps == []
     assert hand.shows("Ready")
 
@@ -162,10 +165,12 @@ def test_a_prompt_and_a_check(hand):
     hand.look()
     offered = {
         name: [one["label"] for one in views.checks_at(place, hand.frame, hand.take)["choices"]]
-        for name in ("Hello, Bo", "Name")
+        for name in ("Hello, Bo", "Name", "issue 5 was edited", "12 kg")
         if (place := hand.place(name, "textbox" if name == "Name" else None))
     }
     assert offered == {
         "Hello, Bo": ['"Hello, Bo" is shown'],
+        "issue 5 was edited": ['"issue 5 was edited" is shown'],
+        "12 kg": ['"Sum" is "12 kg"', '"12 kg" is shown', '"Sum 12 kg" is shown'],
         "Name": ['The "Name" field is "Ada"', 'The "Name" field is shown'],
     }

@@ -1,12 +1,15 @@
 """The page around the recorder, and what the recorder refuses."""
 
+import http.client
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
 from phones.android import PACKAGE, Phone, apk
 from projects import rules
 from recorder.studio import browser, recording, visiting
-from server.serving import Client, served
+from server.serving import PATIENCE, Client, served
 
 MARKUP = "<img src=x onerror=boom()>"
 
@@ -48,6 +51,15 @@ def test_runs_are_started_watched_cancelled_and_found_again(project):
         assert server.post("/recorder/start", {"folder": "tasks"}).status_code == 404
 
 
+def promised(server, path, size):
+    """The status of a request whose body is announced, and never sent."""
+    line = http.client.HTTPConnection(server.address.removeprefix("http://"), timeout=PATIENCE)
+    kind = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
+    with closing(line):
+        line.request("POST", path, headers=kind | {"Authorization": f"Bearer {server.token}"})
+        return line.getresponse().status
+
+
 def test_bad_requests_are_refused_and_nothing_is_lost(project):
     def upload(name, data):
         kind = {"Content-Type": "application/octet-stream"}
@@ -63,6 +75,10 @@ def test_bad_requests_are_refused_and_nothing_is_lost(project):
         opening = {"folder": "tasks", "platform": "android", "app": PACKAGE}
         assert server.post("/recorder/start", opening).ok
 
+        assert promised(server, "/recorder/apk?name=a.apk", 500 * 2**20 + 1) == 413
+        assert promised(server, "/recorder/text", 2**20 + 1) == 413
+        for foreign in ({"Origin": "http://127.0.0.1:1"}, {"Host": "rebound.test"}):
+            assert server.post("/recorder/play", headers=foreign).status_code == 403
         assert upload("a.apk", b"plain text").json() == {"detail": "That file is not an APK."}
         assert upload("../../..\\x.apk", apk()).ok
         kept = [one for one in project.folder.rglob("*") if one.suffix in (".apk", ".tmp")]

@@ -34,6 +34,15 @@ def test_a_control_with_no_words_goes_by_its_id_even_where_others_share_that():
     assert sentence(click_at(2, snapshot)) == 'Click the second control with test id "star"'
 
 
+def test_a_password_field_with_no_name_is_not_called_by_its_position():
+    masked = {"states": frozenset({"masked"}), "input_type": "password"}
+    fields = (
+        Node("textbox", box=Box(50 * n, 0, 40, 40), **one) for n, one in enumerate(({}, masked))
+    )
+
+    assert sentence(click_at(1, screen(*fields))) == 'Click the "Password" field'
+
+
 def test_without_an_id_it_goes_by_its_path_from_the_nearest_id():
     said = sentence(click_at(1, screen(icon(0), icon(1), test_id="bar")))
 

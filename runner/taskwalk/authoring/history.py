@@ -9,6 +9,7 @@ from pathlib import Path
 from prompt_toolkit.history import FileHistory
 
 from taskwalk.authoring.live import Live
+from taskwalk.authoring.saving import spells_login
 from taskwalk.errors import StepError
 from taskwalk.language.understand import lines_of
 from taskwalk.plan.model import Step
@@ -24,7 +25,6 @@ _SENSITIVE = re.compile(
     r"|pass|otp|cv[cv]|(?:api|access|private|licen[cs]e)[ _-]?key|card[ _-]?number)(?![a-z])",
     re.IGNORECASE,
 )
-_LOGIN_IN_ADDRESS = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
 _SHORTEST_SECRET = 4
 
 
@@ -55,7 +55,7 @@ def may_hold_secret(line: str, live: Live, screens: Iterable[Snapshot | None]) -
     bare, known = _VARIABLE.sub(" ", line), Secrets({})
     named = (value for name, value in live.environ.items() if _SENSITIVE.search(name))
     known.add(value for value in named if len(value) >= _SHORTEST_SECRET)
-    if live.project.secrets.shows(bare) or known.shows(bare) or _LOGIN_IN_ADDRESS.search(bare):
+    if live.project.secrets.shows(bare) or known.shows(bare) or spells_login(line):
         return True
     if re.fullmatch(r"/[a-z]+(?: .*)?", line):  # A command takes only a task's name.
         return False

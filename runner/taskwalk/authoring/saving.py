@@ -20,6 +20,7 @@ from taskwalk.plan.readers.reading import Reading
 from taskwalk.secrets import MASK, Secrets
 
 _LONGEST_NAME = 60
+_LOGIN_IN_ADDRESS = re.compile(r"://[^/\s:@]*:(?!\$\{[^{}]*\}@)[^/\s@]+@")
 _TAKEN_BY_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -47,6 +48,11 @@ def existing(folder: Path, name: str) -> Path | None:
     names = {f"{stem_for(name)}{suffix}" for suffix in _WRITERS}
     listed = sorted(folder.iterdir()) if folder.is_dir() else ()
     return next((one for one in listed if one.name.casefold() in names), None)
+
+
+def spells_login(text: str) -> bool:
+    """Whether it has an address with a password in it."""
+    return bool(_LOGIN_IN_ADDRESS.search(text))
 
 
 def as_steps(sentences: Iterable[str]) -> list[Step]:

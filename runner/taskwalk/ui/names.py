@@ -26,6 +26,9 @@ from taskwalk.ui.text import (
 
 __all__ = ["Fit", "control_fit", "fit", "hinted", "name_of"]
 
+PASSWORD = "Password"
+"""What a masked field is called, where nothing names it."""
+
 _OTHER_FIELD = re.compile(
     r"\b(?:confirm(?:ation)?|repeat|re-?(?:enter|type)|verify|again|old|previous)\b"
 )
@@ -60,6 +63,8 @@ def control_fit(words: str, node: Node, snapshot: Snapshot, kind: str = "") -> F
             labels, weak = _borrowed_names(words, node, snapshot)
             names += labels
         weak += titles_of_editor(node, snapshot)
+        if "masked" in node.states and not name_of(node, snapshot):
+            weak.append(PASSWORD)
     else:
         names = [node.name, node.caption, *node.labels]
         if node.input_type == "file":

@@ -10,7 +10,7 @@ from taskwalk.ui.candidates import Purpose
 from taskwalk.ui.describe import kind_of
 from taskwalk.ui.find import find
 from taskwalk.ui.fit import Fit
-from taskwalk.ui.names import name_of
+from taskwalk.ui.names import PASSWORD, name_of
 from taskwalk.ui.paths import path_to
 from taskwalk.ui.pictured import is_pictured, phrases_in, unsure_words
 from taskwalk.ui.read import read
@@ -170,6 +170,8 @@ def _named(node: Node, snapshot: Snapshot, is_known: IsKnown) -> Iterator[Target
         names = [node.name, *_headings_of(node, snapshot)]
     elif node.role in FIELDS:
         names = [name_of(node, snapshot), node.placeholder]
+        # By its position, a password would one day be typed into a field that shows it.
+        names += [PASSWORD] * ("masked" in node.states)
     elif node.role in CONTROLS or node.role == "text" or "clickable" in node.states:
         names = [node.name, node.caption, *node.lines[:3]]
     else:

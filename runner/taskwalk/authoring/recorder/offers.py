@@ -16,6 +16,7 @@ _LONGEST_TEXT = 200
 _LONGEST_LABEL = 40
 _NEIGHBOURS = 8
 _MOST = 6
+_FIGURE_WORDS = 3
 
 
 def checks_of(node: Node, snapshot: Snapshot) -> list[Check]:
@@ -88,7 +89,7 @@ def _labels(text: Node, snapshot: Snapshot) -> Iterator[Target]:
     before = snapshot.nodes[max(place - _NEIGHBOURS, 0) : place]
     earlier = [one.caption for one in reversed(before) if one.role == "text" and one.caption]
     # Any words follow some other words. Only a figure, or what follows a colon, is their value.
-    is_figure = any(letter.isdigit() for letter in text.caption)
+    is_figure = any(map(str.isdigit, text.caption)) and len(text.caption.split()) <= _FIGURE_WORDS
     earlier = [one for one in earlier[:1] if is_figure or one.endswith(":")]
     for words in [own] * bool(colon) + earlier:
         if len(words) <= _LONGEST_LABEL and any(letter.isalpha() for letter in words):

@@ -11,6 +11,7 @@ from taskwalk.authoring.recorder.meanings import Meaning, meaning_of, takes_typi
 from taskwalk.authoring.recorder.passwords import Passwords, guard_of, reference
 from taskwalk.authoring.recorder.steps import Steps, written
 from taskwalk.authoring.recorder.strokes import Stroke
+from taskwalk.authoring.saving import spells_login
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.language.grammar import parse
 from taskwalk.language.keys import parse_keys
@@ -185,6 +186,8 @@ class Take:
         text = self.passwords.conceal(text)
         if guard_of(self.live.project.secrets.values).shows(text):
             raise TaskwalkError("That would write a secret into the task, so nothing was done.")
+        if spells_login(text):
+            raise TaskwalkError('That address holds a password. Set "basic_auth" instead.')
         return text
 
     def _record(self, text: str, *, instead_of: int | None = None) -> int:
