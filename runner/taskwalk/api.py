@@ -157,7 +157,7 @@ def _conclude(run: Run, seconds: float, keep: int | None, *, is_resumed: bool) -
     run.minutes.emit(RunFinished(seconds=round(seconds, 3), interrupted=run.stop.signals > 0))
     result = run.minutes.tally.result()
     result = without_lost_files(result, run.folder) if is_resumed else result
-    if problem := run.minutes.journal.problem:
+    if problem := run.minutes.problem:
         with suppress(TaskwalkError):
             publish(result, run.folder)
         raise TaskwalkError(

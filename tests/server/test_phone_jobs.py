@@ -14,6 +14,8 @@ from phones.android import Phone, apk
 from phones.android_views import PACKAGE
 from projects import Project
 from server.serving import Client, of_type, served
+from taskwalk.api import Manner, Request, run_request
+from taskwalk.errors import UsageError
 
 SECRET = "hunter2-Zebra"
 SETTINGS = f"""
@@ -137,6 +139,10 @@ def test_a_script_whose_check_is_false_has_failed(client, phone):
 
     assert (session["status"], session["current_step"], session["total_steps"]) == ("failed", 2, 3)
     assert "Count: 7" in session["error"]
+    assert "these steps were posted to the server" in session["result"]["verdict"]
+    workspace = client.project.folder / "agent_workspace"
+    with pytest.raises(UsageError, match="Post them again"):
+        run_request(Request(), workspace, Manner(resume=workspace / session["run"]))
     assert (session["result"]["counts"]["blocked"], phone.app.count) == (1, 1)
 
 

@@ -9,14 +9,12 @@ from taskwalk.plan.declared import BadSetting, Declared, as_value
 from taskwalk.plan.guards import expanded
 from taskwalk.plan.layer import Layer, make_layer
 from taskwalk.plan.layers import project_layers
-from taskwalk.plan.listing import Listing
 from taskwalk.plan.model import Folder, Plan, Task
 from taskwalk.plan.openings import opening
-from taskwalk.plan.procedures import Procedures, read_procedures
+from taskwalk.plan.procedures import Procedures
 from taskwalk.plan.roots import absolute, find_roots
-from taskwalk.plan.rules import FolderRules
 from taskwalk.plan.scope import Scope
-from taskwalk.plan.walk import _Walker
+from taskwalk.plan.walk import walk
 
 _NAME = "_steps.md"
 
@@ -27,19 +25,6 @@ class Unwritten:
     """The task, inside the setups and teardowns above it."""
     task: Task
     procedures: Procedures
-
-
-class _Descent(_Walker):
-    """Keeps what the last folder that was entered hands down."""
-
-    deepest: tuple[Path, Scope] | None = None
-
-    def _enter(
-        self, path: Path, listing: Listing, outer: Scope
-    ) -> tuple[Scope, list[tuple[str, FolderRules]], list[Task]]:
-        entered = super()._enter(path, listing, outer)
-        self.deepest = path, entered[0]
-        return entered
 
 
 def plan_unwritten(
@@ -60,13 +45,11 @@ def plan_unwritten(
         if absolute(folder, project).is_file():
             raise UsageError(f"{folder} is a file. Name the folder whose rules and setup apply.")
         [(base, [parts])] = find_roots([folder], project, root).items()
-        walker, procedures = _Descent({(*parts, _NAME)}), read_procedures(base, project)
-        outer = Scope(base, project, (layers.toml,), layers.overrides, procedures=procedures)
-        found, home = walker.folder(base, outer, (), for_chain=False), base.joinpath(*parts)
-        if isinstance(found, Task) or not walker.deepest or walker.deepest[0] != home:
-            unread = [found] if isinstance(found, Task) else found.items()
-            raise UsageError(" ".join(task.problem for task in unread if task.problem))
-        top, scope, warnings = found, walker.deepest[1], (*layers.warnings, *walker.warnings)
+        walked, home = walk(base, {(*parts, _NAME)}, layers), base.joinpath(*parts)
+        top, warnings = walked.folder, (*layers.warnings, *walked.warnings)
+        if home not in walked.scopes:
+            raise UsageError(" ".join(task.problem for task in top.items() if task.problem))
+        scope = walked.scopes[home]
     task = _task(home / _NAME, scope, _own_layer(front_matter, home))
     return Unwritten(Plan((_holding(top, task),), warnings), task, scope.procedures)
 

@@ -2,27 +2,23 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.language.phrase import Phrase
 from taskwalk.plan import limits
-from taskwalk.plan.declared import BadSetting
 from taskwalk.plan.files import explain
+from taskwalk.plan.handing_down import above_root, enter
 from taskwalk.plan.hints import platform_hints
 from taskwalk.plan.layer import Layer
 from taskwalk.plan.layers import ProjectLayers
-from taskwalk.plan.listing import Listing, list_folder, nearly_special, special_name
+from taskwalk.plan.listing import list_folder, nearly_special, special_name
 from taskwalk.plan.model import Folder, Remark, Task
 from taskwalk.plan.openings import opening
-from taskwalk.plan.phrases import read_phrases
-from taskwalk.plan.procedures import read_procedures
 from taskwalk.plan.readers import FORMATS
 from taskwalk.plan.readers.reading import Transcribe
 from taskwalk.plan.roots import Parts
-from taskwalk.plan.rules import FolderRules, read_rules
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.tasks import Kind, case_ids, read_tasks, unreadable
 
@@ -38,22 +34,16 @@ class Walked:
     warnings: tuple[Remark, ...]
     passed_over: tuple[Remark, ...]
     accounts: tuple[Remark, ...]
+    scopes: Mapping[Path, Scope]
+    """What each folder that was entered hands down."""
 
 
 def walk(
     root: Path, wanted: set[Parts], project: ProjectLayers, transcribe: Transcribe | None = None
 ) -> Walked:
     walker = _Walker(wanted)
-    procedures = read_procedures(root, project.toml.base)
-    walker.warnings += procedures.warnings
-    scope = Scope(
-        root,
-        project.toml.base,
-        (project.toml,),
-        project.overrides,
-        procedures=procedures,
-        transcribe=transcribe,
-    )
+    scope = above_root(root, project, transcribe)
+    walker.warnings += scope.procedures.warnings
     found = walker.folder(root, scope, (), for_chain=False)
     folder = found if isinstance(found, Folder) else Folder("", tasks=(found,))
     data = {scope.id_of(file) for file in walker.data_files if file.is_relative_to(root)}
@@ -64,7 +54,8 @@ def walk(
         frozenset(walker.asked_for),
         tuple(remark for remark in walker.warnings if remark.file not in data),
         tuple(passed_over),
-        (*procedures.account, *(each for each in walker.accounts if each.file not in data)),
+        (*scope.procedures.account, *(each for each in walker.accounts if each.file not in data)),
+        walker.scopes,
     )
 
 
@@ -98,6 +89,7 @@ class _Walker:
         self.read: set[str] = set()
         self.data_files: set[Path] = set()
         self.visits: Counter[Path] = Counter()
+        self.scopes: dict[Path, Scope] = {}
 
     def folder(
         self, path: Path, outer: Scope, above: tuple[Path, ...], *, for_chain: bool
@@ -116,7 +108,11 @@ class _Walker:
             task = unreadable(path, "task", outer, cause)
             self.asked_for.update([task.id] if whole or leads_on else [])
             return task
-        scope, own, broken = self._enter(path, listing, outer)
+        entered = enter(path, listing, outer)
+        scope = self.scopes[path] = entered.scope
+        self.warnings += entered.warnings
+        # As setups they block the folder, which must not run without its `never`.
+        broken = [unreadable(file, "setup", scope, error) for file, error in entered.unread]
         is_named = parts in self.wanted or bool(leads_on)
         if not is_named and scope.settings().on_request and not outer.settings().on_request:
             self.accounts.append(Remark(scope.id_of(path), "It runs only when it is named."))
@@ -148,7 +144,7 @@ class _Walker:
                     f'It is not read as {name}. If it should be, name it "{name}{file.suffix}".'
                 )
                 self._warn(scope.id_of(file), [message])
-        layers = [rules.layer for _, rules in own]
+        layers = [rules.layer for _, rules in entered.rules]
         folder = Folder(
             scope.id_of(path),
             scope.opens(*layers) if parts else opening(scope.layers, scope.overrides),
@@ -157,7 +153,7 @@ class _Walker:
             tuple(folders),
             tuple(teardowns),
         )
-        for id, rules in own:
+        for id, rules in entered.rules:
             self._warn(id, unmatched_cases(rules.layer, folder.items()) if whole else ())
             self._warn(id, platform_hints(rules.prose, list(folder.items())))
         return folder
@@ -178,39 +174,6 @@ class _Walker:
                 f"links lead to this folder over the limit of {limits.FOLDER_VISITS} times. "
                 "Remove some of them."
             )
-
-    def _enter(
-        self, path: Path, listing: Listing, outer: Scope
-    ) -> tuple[Scope, list[tuple[str, FolderRules]], list[Task]]:
-        """The folder's scope, its own rules by file, and a setup for each file that is broken."""
-        own: list[tuple[str, FolderRules]] = []
-        prose: list[str] = []
-        phrases: list[Phrase] = []
-        failures: list[tuple[Path, Exception]] = []
-        for file in (*listing.special["rules"], *listing.special["phrases"]):
-            id = outer.id_of(file)
-            try:
-                if file in listing.special["rules"]:
-                    rules = read_rules(file, id)
-                    own.append((id, rules))
-                    prose += [rules.prose] if rules.prose else []
-                    self._warn(id, rules.warnings)
-                else:
-                    found, warnings = read_phrases(file, id, phrases)
-                    phrases += found
-                    self._warn(id, warnings)
-            except (UnreadableFile, BadSetting) as error:
-                failures.append((file, error))
-        scope = replace(
-            outer,
-            layers=(*outer.layers, *(rules.layer for _, rules in own)),
-            rules=(*outer.rules, *prose),
-            phrases=(*phrases, *outer.phrases),
-        )
-        chain = (outer.chain or outer.id_of(path) or ".") if scope.settings().chain else None
-        scope = replace(scope, chain=chain)
-        # As setups they block the folder, which must not run without its `never`.
-        return scope, own, [unreadable(file, "setup", scope, error) for file, error in failures]
 
     def _read(self, files: Iterable[Path], kind: Kind, scope: Scope) -> list[Task]:
         tasks: list[Task] = []

@@ -108,6 +108,8 @@ def _gaps(result: RunResult, tasks: Sequence[ItemResult]) -> Iterator[str]:
         )
     if run.shard:
         yield tr("this is only shard {shard}", shard=run.shard)
+    elif run.choice.posted:
+        yield tr("these steps were posted to the server, and the project's tasks were not run")
     elif _leaves_out_required(run.choice, run.gate):
         yield tr("only part of the tasks was chosen ({choice})", choice=wording.chosen(run.choice))
     else:

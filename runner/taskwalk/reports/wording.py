@@ -212,6 +212,8 @@ def _of_surroundings(result: RunResult, standings: Sequence[Standing]) -> str:
 
 def chosen(choice: Choice) -> str:
     """What narrowed a run, as it was asked for."""
+    if choice.posted:
+        return choice.posted.rpartition(" ")[0]
     more = len(choice.paths) - 3
     paths = [*choice.paths[:3], *[tr("{count:,} more", count=more)] * (more > 0)]
     flags = [f"--tag {tag}" for tag in choice.tags]

@@ -188,6 +188,8 @@ class Choice(Record):
     tags: tuple[str, ...] = ()
     keyword: str = ""
     last_failed: bool = False
+    posted: str = ""
+    """Where the steps came to the server instead: the route, and a checksum of their text."""
 
 
 class RunInfo(Record):

@@ -19,6 +19,7 @@ from taskwalk.running.failures import refuse_crashed
 from taskwalk.running.guards import refuse_never, refuse_unasked_app, upload_path
 from taskwalk.running.moves import Mover
 from taskwalk.running.native_watch import NativeWatch
+from taskwalk.running.overseen import Overseer
 from taskwalk.running.platforms import (
     MENUS,
     button_or_key,
@@ -68,6 +69,8 @@ class Actor:
     """A further guard, while a model chooses the actions. It raises to refuse one."""
     film: BeforeDelivery | None = None
     """Takes a frame before each action, where the task is recorded."""
+    overseer: Overseer | None = None
+    _is_overseer_told: bool = False
     _dismissals: int = 0
     _has_escaped: bool = False
     _has_typed: bool = False
@@ -86,13 +89,26 @@ class Actor:
     def ask_about(self, check: Running) -> None:
         """From now on, a desktop's or a phone's snapshots say whether that app is running."""
         assert isinstance(self.watch, NativeWatch)
+        if self.overseer:
+            self.overseer.permit(check)
         self.watch.ask_about(check.name)
 
     def act(
         self, action: a.ScreenAction, aimed_at: BeforeDelivery | None = None
     ) -> tuple[Node, ...]:
         """Waits until the action can be done, does it once, and gives the nodes that it was for."""
-        action = self._completed(action)
+        if self.overseer is None:
+            return self._act(self._completed(action), aimed_at)
+        self.overseer.permit(action)
+        self.overseer.permit(action := self._completed(action))
+        self._is_overseer_told = False
+        nodes = self._act(action, aimed_at)
+        if self._is_overseer_told:
+            self._is_overseer_told = False
+            self.overseer.after()
+        return nodes
+
+    def _act(self, action: a.ScreenAction, aimed_at: BeforeDelivery | None) -> tuple[Node, ...]:
         if isinstance(action, a.AppAction) and self.task.settings.platform != "browser":
             return self._act_on_app(action)
         snapshot = self.watch.settle(
@@ -312,6 +328,9 @@ class Actor:
             aimed_at(aimed.nodes)
         if self.film and aimed.action and (is_first or not isinstance(action, a.Type)):
             self.film(aimed.nodes)
+        if self.overseer and aimed.action and not self._is_overseer_told:
+            self._is_overseer_told = True
+            self.overseer.before(action, aimed.nodes)
 
     def _keys_are_blocked(self, action: a.ScreenAction, snapshot: Snapshot) -> bool:
         """Keys go wherever the focus is, so they would not notice a popup that has taken it."""

@@ -23,7 +23,7 @@ class Bench:
     def run(self, job: Job) -> Done:
         item, start = ItemRun(job, self._means), job.start
         self._last = job.task.id
-        stage = self._stages.pop(job.stage) if job.stage else None
+        stage = self.take_stage(job)
         if stage and not self._means.stages.fits(job.task, stage):
             stage.close()
             job = replace(job, start=replace(start, remembered=stage.remembered))
@@ -42,6 +42,10 @@ class Bench:
                     result = result.model_copy(update={"outcome": "error", "reason": str(error)})
         self._stages[number := next(self._numbers)] = item.stage
         return Done(result, start, number)
+
+    def take_stage(self, job: Job) -> Stage | None:
+        """The screen that the job goes on from, which is now the caller's to close."""
+        return self._stages.pop(job.stage) if job.stage else None
 
     def _late_crash(self, job: Job, stage: Stage) -> str:
         if not isinstance(stage.watch, NativeWatch) or self._means.stop.signals:

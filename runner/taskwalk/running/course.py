@@ -57,7 +57,7 @@ class Course:
             return ENDED_FIRST
         if time.monotonic() >= self._deadline:
             return f"The run reached its limit of {self._limit:g} seconds (run_timeout)."
-        return self._minutes.journal.problem or self._halted
+        return self._minutes.problem or self._halted
 
     def halt(self, reason: str) -> None:
         self._halted = self._halted or reason
@@ -78,7 +78,7 @@ class Course:
         seconds = task.settings.task_timeout
         if task.kind != "teardown":
             # What the journal has not taken down could run twice with nobody knowing.
-            left = 0 if self._minutes.journal.problem else self._deadline - time.monotonic()
+            left = 0 if self._minutes.problem else self._deadline - time.monotonic()
             seconds = min(seconds, left)
         return Job(task, planned, start, stage, task.id in self._followed, seconds)
 

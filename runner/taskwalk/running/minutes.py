@@ -18,15 +18,20 @@ class Minutes:
         self,
         start: RunStarted,
         earlier: Tally | None,
-        journal: Journal,
+        journal: Journal | None,
         listeners: Sequence[Listener],
         secrets: Secrets,
     ) -> None:
-        self.journal, self._listeners, self._secrets = journal, listeners, secrets
+        self._journal, self._listeners, self._secrets = journal, listeners, secrets
         self._lock = threading.RLock()
         start = presentable(start, secrets)
         self.tally = earlier or Tally(start)
         self._take(start)
+
+    @property
+    def problem(self) -> str:
+        """Why the journal could not be written, once that has happened."""
+        return self._journal.problem if self._journal else ""
 
     def emit(self, event: Event) -> None:
         event = presentable(event, self._secrets)
@@ -34,7 +39,8 @@ class Minutes:
             self._take(event)
 
     def _take(self, event: Event) -> None:
-        self.journal(event)
+        if self._journal:
+            self._journal(event)
         self.tally.add(event)
         match event:
             case StepFinished(id=name, step=step):

@@ -27,6 +27,7 @@ class Request:
     settings: Mapping[str, object] = field(default_factory=dict)
     tags: Sequence[str] = ()
     keyword: str | None = None
+    posted: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Manner:
 
 def as_before(start: RunStarted, request: Request, manner: Manner) -> tuple[Request, Manner]:
     origin, choice = start.origin, start.run.choice
+    if choice.posted:
+        raise UsageError("That run's steps were posted to the server. Post them again.")
     if manner.last_failed:
         raise UsageError("--resume runs what is left, and --last-failed what failed. Choose one.")
     if manner.shard and "{}/{}".format(*manner.shard) != start.run.shard:
@@ -94,6 +97,7 @@ def info_of(plan: Plan, request: Request, manner: Manner) -> RunInfo:
             tags=tuple(request.tags),
             keyword=request.keyword or "",
             last_failed=manner.last_failed,
+            posted=request.posted,
         ),
         shard="{}/{}".format(*manner.shard) if manner.shard else "",
     )

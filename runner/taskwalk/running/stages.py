@@ -14,6 +14,7 @@ from taskwalk.running.addresses import rewritten, site_guard
 from taskwalk.running.apps import open_app
 from taskwalk.running.jobs import Start
 from taskwalk.running.native_watch import NativeWatch
+from taskwalk.running.overseen import Overseer
 from taskwalk.running.sites import Sites
 from taskwalk.running.values import Values
 from taskwalk.running.watch import Clock, Watch
@@ -51,6 +52,7 @@ class Stages:
     """As `App.ensure`. The app belongs to the run, and not to a worker."""
     clock: Clock
     emit: Listener
+    overseer: Overseer | None = None
 
     def clean(self, task: Task, start: Start, is_followed: bool) -> Stage:
         settings, values = task.settings, self._values(task, start.remembered)
@@ -92,7 +94,11 @@ class Stages:
             self.emit(Said(id=task.id, text=remark))
         stage.watch.screen.limits = Limits(settings.load_timeout, site_guard(settings.allow, base))
         app = values.expand(settings.app or "") if is_native else ""
-        return Actor(stage.watch, task, base, self.project, self.secrets, app)
+        actor = Actor(stage.watch, task, base, self.project, self.secrets, app)
+        if overseer := self.overseer:
+            actor.overseer = overseer
+            overseer.begin(actor, stage)
+        return actor
 
     def _values(self, task: Task, remembered: dict[str, str]) -> Values:
         return Values(task, self.secrets, self.built_in, remembered)

@@ -80,7 +80,6 @@ def _interrupt() -> None:
 def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
     from taskwalk.api import Manner, Request, plan_for, run_request
     from taskwalk.plan.layers import read_environment
-    from taskwalk.running.overseen import overseen
     from taskwalk.running.project import Project
     from taskwalk.server.leash import OfferedTools
     from taskwalk.server.narrating import Narrator, Overheard
@@ -97,7 +96,7 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
         plan, project = posted.plan, Project(place.project, posted.secrets, models)
         # So that the history takes it neither for a run of all the tasks, nor for another text's.
         name = f"POST /{order.kind} {zlib.crc32(ascii(order.texts).encode()):08x}"
-        request = Request([Path()], Path(), keyword=name)
+        request = Request([Path()], Path(), posted=name)
     else:
         request = request_of(order, place)
         plan, project = plan_for(request, models=models, may_spend=True)
@@ -106,7 +105,7 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
         if is_posted:
             names = next(plan.items()).settings.serve_tools
             means = replace(means, tools=OfferedTools(place.project, names))
-        return overseen(means, narrator)
+        return replace(means, stages=replace(means.stages, overseer=narrator))
 
     manner = Manner(log_level="DEBUG" if order.debug else place.log_level)
     planned = plan, project

@@ -20,6 +20,7 @@ router = APIRouter()
 
 SILENCE = 30.0
 """Seconds after which a client is sent a ping."""
+_LONGEST_LISTING = 10
 _STARTING = bodies.problems(403, 413, 422, 429)
 _UNKNOWN = "There is no such session."
 
@@ -48,6 +49,8 @@ def devices(office: TheOffice) -> list[bodies.Device]:
     usual = project_settings(office.project, office.flags, environ).platform
     for platform in ("android", "ios"):
         settings = project_settings(office.project, office.flags | {"platform": platform}, environ)
+        patience = min(settings.device_timeout, _LONGEST_LISTING)
+        settings = settings.model_copy(update={"device_timeout": patience})
         prefix = "" if platform == ("ios" if usual == "ios" else "android") else f"{platform}:"
         with suppress(TaskwalkError):
             found += [
@@ -130,7 +133,7 @@ def _find(office: Office, id: str) -> Session:
 
 @router.get("/session/{session_id}", responses=bodies.problems(404))
 def session(session_id: str, office: TheOffice) -> State:
-    """`completed` means that everything passed."""
+    """`completed` means that `taskwalk run` would have exited with 0."""
     return _find(office, session_id).state
 
 

@@ -8,26 +8,23 @@ from pathlib import Path
 
 from taskwalk.errors import StepError, UnreadableFile, UsageError
 from taskwalk.language import variables
-from taskwalk.language.phrase import Phrase
 from taskwalk.language.printer import sentence
 from taskwalk.plan import limits
 from taskwalk.plan.declared import BadSetting, setting_key
 from taskwalk.plan.devices import PHONES
 from taskwalk.plan.files import naming
 from taskwalk.plan.guards import expanded
+from taskwalk.plan.handing_down import above_root, enter
 from taskwalk.plan.layer import KEYS, Layer, merge
 from taskwalk.plan.layers import project_layers
 from taskwalk.plan.listing import list_folder
 from taskwalk.plan.model import Folder, Plan, Remark, Step, Task
 from taskwalk.plan.openings import opening
 from taskwalk.plan.own_layer import own_layer
-from taskwalk.plan.phrases import read_phrases
-from taskwalk.plan.procedures import read_procedures
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.flows import is_script, script_cases
 from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.readers.records import record_case
-from taskwalk.plan.rules import read_rules
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.yaml_tree import load_yaml
 from taskwalk.running.rungs import forbids_model
@@ -84,27 +81,14 @@ def plan_posted(order: Order, place: Place, environ: Mapping[str, str]) -> Poste
 
 def _scope(place: Place, environ: Mapping[str, str]) -> Scope:
     """With the rules and phrases of the top folder of tasks, but not its setup."""
-    project, root = project_layers(place.project, place.flags, environ), place.root
-    rules, phrases = [], list[Phrase]()
-    special = list_folder(root).special if root.is_dir() else {}
-    for name in ("rules", "phrases"):
-        for file in special.get(name, ()):
-            try:
-                if name == "rules":
-                    rules.append(read_rules(file, file.name))
-                else:
-                    phrases += read_phrases(file, file.name, phrases)[0]
-            except (UnreadableFile, BadSetting) as error:
-                raise UsageError(naming(file.name, error)) from None
-    return Scope(
-        root,
-        place.project,
-        (project.toml, *(one.layer for one in rules)),
-        project.overrides,
-        tuple(one.prose for one in rules if one.prose),
-        tuple(phrases),
-        procedures=read_procedures(root, place.project),
-    )
+    root = place.root
+    outer = above_root(root, project_layers(place.project, place.flags, environ))
+    if not root.is_dir():
+        return outer
+    entered = enter(root, list_folder(root), outer)
+    for file, error in entered.unread:
+        raise UsageError(naming(file.name, error))
+    return entered.scope
 
 
 def _named_by_project(scope: Scope) -> set[str]:
