@@ -2,6 +2,7 @@ import ast
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -12,10 +13,12 @@ from click.testing import CliRunner
 from agent.scripted import shop
 from projects import rules
 from taskwalk.cli import cli
+from taskwalk.language.printer import sentence
 from taskwalk.plan.build import build_plan
 from taskwalk.plan.model import Step
 from taskwalk.recordings.model import Part
 from taskwalk.running.notebook import Notebook
+from taskwalk.ui.actions import AskModel
 
 CASES = """\
     ID,Title,Test data,Step,Expected result
@@ -42,6 +45,12 @@ def export(project, monkeypatch):
     monkeypatch.chdir(project.folder)
     monkeypatch.setenv("DOOR", "tulip-Sky-77")
     return lambda *arguments: CliRunner().invoke(cli, ["export", *arguments])
+
+
+def run_pytest(folder):
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
+    env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "300"}
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, env=env).stdout
 
 
 def calls(source):
@@ -74,17 +83,12 @@ def test_an_exported_task_fails_on_a_bug_exactly_where_the_task_does(project, ap
     assert done.exit_code == 0, done.output
     source = (project.folder / "checks/test_cart.py").read_text("utf-8")
 
-    def run_pytest(*arguments):
-        command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *arguments]
-        env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "200"}
-        options = {"capture_output": True, "text": True, "env": env}
-        return subprocess.run(command, cwd=project.folder / "checks", **options).stdout
-
+    checks = project.folder / "checks"
     app.pages["/"] = shop()
-    assert "1 passed" in (output := run_pytest("-k", "one_mug")), output
+    runpy.run_path(str(checks / "test_cart.py"))["test_one_mug"]()
     assert app.marks == ["hello", "add", "add", "bye"]
     app.pages["/"] = shop(total="n * 4 - (n > 1)")
-    output, task = run_pytest(), project.run("-k", "TC-1")["shop/cart.csv#TC-1"]
+    output, task = run_pytest(checks), project.run("-k", "TC-1")["shop/cart.csv#TC-1"]
 
     failed = next(step for step in task["steps"] if step["outcome"] == "failed")
     assert (failed["number"], failed["how"]) == (3, "replay")
@@ -119,6 +123,46 @@ def test_a_recorded_precondition_acts_only_where_it_is_not_true(project, export)
 
     assert calls(source)[0] == ("ensure", '"Full" is shown')
     assert """by=['Click "Add"']""" in source
+
+
+@pytest.mark.browser
+def test_a_test_is_not_green_where_a_run_is_red(project, app, export):
+    app.pages["/"] = shop()
+    known, false = rules(known_issue="T-1") + '1. "Tea" is shown', '"Nowhere" is shown'
+    project.write(
+        {
+            "rules.md": rules(url=app.url, timeout=1),
+            "a/setup.txt": false,
+            "a/under_a_setup.md": known,
+            "b/teardown.txt": false,
+            "b/over_a_teardown.md": known,
+            "excused.md": known,
+            "unready.md": "Precondition: The cart is full\n\n1. Reload the page",
+        }
+    )
+    part = {"sentence": "The cart is full", "do": [sentence(AskModel("Fill the cart"))]}
+    record(project, "unready.md", "The cart is full", "", part | {"checks": [false]})
+    assert export("tasks").exit_code == 0
+
+    output = run_pytest(project.folder)
+
+    assert "3 failed, 1 xfailed" in output
+    assert re.search(r"test_under_a_setup - .*StepError: The setup", output)
+    assert re.search(r"test_over_a_teardown - .*StepError", output)
+    assert re.search(r"test_unready - .*StepError: .*needs a model", output)
+
+
+def test_what_a_task_masks_is_left_out(project, export):
+    steps = '1. Type "Sesame-77" into Code\n2. Type "${pin}" into Pin'
+    project.write({"a.md": rules(mask=["Sesame-77"], vars={"pin": "Sesame-77"}) + steps})
+
+    done = export("tasks/a.md", "-o", "-")
+
+    assert "Sesame" not in done.output
+    assert calls(done.stdout)[0] == ("do", 'Type "${secret:MASKED_1}" into Code')
+    assert '"mask": ["${secret:MASKED_1}"], "vars": {"pin": "${secret:MASKED_1}"}' in done.stdout
+    assert "Set MASKED_1" in done.stderr
+    assert "a.md checks nothing" in done.stderr
 
 
 def test_a_testers_text_stays_text(project, export):

@@ -6,7 +6,8 @@ import pytest
 import taskwalk
 from agent.scripted import shop
 from projects import rules
-from taskwalk.authoring.live import Live, Unready
+from taskwalk.authoring.boundary import Unready
+from taskwalk.authoring.live import Live
 
 pytestmark = pytest.mark.browser
 
@@ -71,7 +72,7 @@ def test_the_public_session_tells_a_failure_from_what_it_could_not_judge(suite, 
     )
     session = taskwalk.Session("tasks/in", front_matter={"chain": True})
 
-    with pytest.raises(taskwalk.StepFailure, match="teardown"), session as page:
+    with pytest.raises(taskwalk.StepError, match="teardown"), session as page:
         page.check('The Item field is "Tea"')
         page.ensure('"Added to your cart" is shown', by=['Click "Add"'])
         page.ensure('"Added to your cart" is shown', by=['Click "Add"'])

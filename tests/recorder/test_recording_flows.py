@@ -1,14 +1,14 @@
 """A person records on the page; the task and its Python then run, and both catch a bug."""
 
-import os
+import runpy
 import shutil
-import subprocess
-import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+import taskwalk
 from phones.android import PACKAGE, Phone, apk
 from projects import rules
 from recorder.studio import Person, browser, recording, visiting
@@ -27,17 +27,17 @@ def chromium():
 
 
 def both_forms(project, task, env):
-    """The task's own result, and what pytest printed."""
-    run = project.run("run", task, "--engine", "literal", env=env)
-    tested = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider"],
-        cwd=project.folder,
-        env=os.environ | env | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
-    )
-    return run.results["items"][0], tested.stdout
+    """The task's own result, and why its exported test has failed, or None."""
+    [file] = project.folder.glob("test_*.py")
+    # In another thread, since this one's Playwright is busy with the person's browser.
+    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(1) as other:
+        patch.chdir(project.folder)
+        for name, value in env.items():
+            patch.setenv(name, value)
+        run = other.submit(taskwalk.run, task, settings={"engine": "literal"}).result()
+        failure = other.submit(runpy.run_path(str(file))[file.stem]).exception()
+    assert failure is None or isinstance(failure, taskwalk.StepFailure), failure
+    return run.items[0].model_dump(), failure
 
 
 def test_a_flow_on_the_demo_app(project, chromium):
@@ -110,18 +110,17 @@ def test_a_flow_on_the_demo_app(project, chromium):
         .startswith("---\nurl: ../../site\ndemonstration: true\n---\n# Two lamps\n")
     )
 
-    item, printed = both_forms(project, task, {"PASSWORD": PASSWORD})
+    item, failure = both_forms(project, task, {"PASSWORD": PASSWORD})
     assert (item["outcome"], item["verified"]) == ("passed", True), item["reason"]
-    assert "1 passed" in printed
+    assert failure is None
 
     store = project.folder / "site/scripts/store.js"
     store.write_text(store.read_text("utf-8").replace('load("bug", false)', "true"), "utf-8")
     project.write({"rules.md": rules(timeout=2)})
-    item, printed = both_forms(project, task, {"PASSWORD": PASSWORD})
+    item, failure = both_forms(project, task, {"PASSWORD": PASSWORD})
     assert item["outcome"] == "failed"
-    assert "1 failed" in printed
     assert "$48.00" in item["reason"]
-    assert "$48.00" in printed
+    assert "$48.00" in str(failure)
 
 
 def test_a_flow_on_a_rotated_phone(project, chromium):
@@ -177,8 +176,8 @@ def test_a_flow_on_a_rotated_phone(project, chromium):
         phone.app.bugs = bugs
         project.write({"rules.md": rules(reaction=0.2, timeout=2 if bugs else 5)})
         with no_other_devices(phone) as env:
-            item, printed = both_forms(project, "tasks/greet_ada.md", env)
+            item, failure = both_forms(project, "tasks/greet_ada.md", env)
         assert (item["outcome"], item["platform"]) == (outcome, "android"), item["reason"]
-        assert f"1 {outcome}" in printed
+        assert bool(failure) == bool(bugs), failure
     assert "Hello, Ada!" in item["reason"]
-    assert "Hello, Ada!" in printed
+    assert "Hello, Ada!" in str(failure)

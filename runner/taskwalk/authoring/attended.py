@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from taskwalk.authoring.boundary import Unready
+from taskwalk.authoring.chains import chains_of
 from taskwalk.authoring.display import Display
-from taskwalk.authoring.live import Live, Unready
+from taskwalk.authoring.live import Live
 from taskwalk.authoring.spelling import Call, rest_of, spelled_out
-from taskwalk.authoring.surroundings import chains_of
 from taskwalk.errors import StepError
 from taskwalk.plan.model import Plan, Task
 from taskwalk.results.attempts import BROKEN

@@ -10,8 +10,9 @@ from taskwalk.agent.body import Refused
 from taskwalk.agent.conversation import ACT, Call, Result
 from taskwalk.agent.moves import move_for
 from taskwalk.agent.talk import Agent, Talk, schema
+from taskwalk.authoring.boundary import Stopped
 from taskwalk.authoring.drafts import Draft, checks_of, read_draft
-from taskwalk.authoring.live import Live, Stopped
+from taskwalk.authoring.live import Live
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.language.printer import sentence
 from taskwalk.language.variables import fill

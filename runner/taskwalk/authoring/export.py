@@ -6,20 +6,23 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from taskwalk.agent.models import Models
+from taskwalk.authoring.chains import chains_of
 from taskwalk.authoring.spelling import Call, spelled_out
-from taskwalk.authoring.surroundings import chains_of
 from taskwalk.errors import StepError, UnreadableFile, UsageError
 from taskwalk.language import variables
+from taskwalk.language.understand import checks_something
 from taskwalk.plan.build import build_plan
 from taskwalk.plan.layers import read_environment
 from taskwalk.plan.model import Task
 from taskwalk.plan.unwritten import plan_unwritten
 from taskwalk.running.request import Request
 from taskwalk.running.scans import Transcriber
+from taskwalk.running.sentences import script_of
 from taskwalk.running.telling import secrets_of
 from taskwalk.running.values import Values
 from taskwalk.secrets import MASK, Secrets
@@ -103,6 +106,8 @@ class _Writer:
     flags: Mapping[str, object]
     warnings: list[str] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
+    masked: dict[str, str] = field(default_factory=dict)
+    """The secret that stands for each value of a task's own `mask`."""
 
     def test(self, chain: Sequence[Task]) -> Iterator[str]:
         """Cases that continue one another are one test."""
@@ -164,21 +169,39 @@ class _Writer:
         values = task.settings.model_dump(mode="json", exclude=_FOR_RUNS)
         values["vars"] = variables.merge(values["vars"], task.data)
         own: dict[str, Any] = {}
-        for key, value in values.items():
+        # The mask comes first, as the other values may spell out what it lists.
+        for key, value in {"mask": values["mask"], **values}.items():
             if isinstance(value, dict):
                 value = {k: v for k, v in value.items() if folder[key].get(k) != v} or None
             elif key in _LISTS:
                 value = [one for one in value if one not in folder[key]] or None
             if value is not None and (value != folder[key] or (key == "url" and task.opens)):
-                own[key] = value if key == "mask" else self._veiled(value, task)
+                own[key] = (self._masks if key == "mask" else self._veiled)(value, task)
         return own
+
+    def _masks(self, values: Any, task: Task) -> list[str]:
+        for value in (one for one in values if "${" not in one and one not in self.masked):
+            variable = f"MASKED_{len(self.masked) + 1}"
+            self.masked[value] = f"${{secret:{variable}}}"
+            name, place = task.id, values.index(value) + 1
+            self.warnings.append(
+                f"Value {place} of the mask of {name} is left out. Set {variable} to it."
+            )
+        return [self.masked.get(one, one) for one in values]
+
+    def _veil(self, text: str, task: Task) -> str:
+        text = Values(task, self.secrets, {}, {}).veil(text)
+        for number, value in enumerate(task.settings.mask, 1):
+            if value in self.masked:
+                text = text.replace(f"${{secret:mask.{number}}}", self.masked[value])
+        return text
 
     def _veiled(self, value: Any, task: Task) -> Any:
         if isinstance(value, dict):
             return {key: self._veiled(one, task) for key, one in value.items()}
         if not isinstance(value, str):
             return value
-        veiled = Values(task, self.secrets, {}, {}).veil(value)
+        veiled = self._veil(value, task)
         if veiled.count(MASK) == value.count(MASK):
             return veiled
         if any(secret in value for secret in self.secrets.values):
@@ -187,13 +210,15 @@ class _Writer:
         return value
 
     def _task(self, task: Task, before: Task | None) -> Iterator[str]:
-        name, veil = task.id, Values(task, self.secrets, {}, {}).veil
+        name, veil = task.id, partial(self._veil, task=task)
         try:
             spelled = spelled_out(task, self.project, self.secrets)
         except StepError as error:
             raise UnreadableFile(f"{name}: {error}") from None
         if spelled.is_outdated:
             self.warnings.append(f"The rules have changed since {name} was recorded.")
+        if not any(checks_something(script_of(step, task)) for step in task.steps):
+            self.warnings.append(f"{name} checks nothing, nor does its test.")
         yield from _comment(veil(f"{task.title} ({name})\n{task.objective}"))
         if before and task.opens and task.opens is not before.opens:
             yield f'{_BODY}app.do("Open the app")'
@@ -201,7 +226,7 @@ class _Writer:
             yield ""
             yield from _comment(veil(text), "Precondition: ")
             yield from self._calls(calls, task)
-            if any(call.needs_model for call in calls):
+            if any(call.is_assumed for call in calls):
                 self.warnings.append(f"A precondition of {name} is assumed unless a model is set.")
         for number, (step, calls) in enumerate(zip(task.steps, spelled.steps, strict=True), 1):
             label = f"{number}. "
@@ -218,7 +243,7 @@ class _Writer:
             yield f"{_BODY}# Its recording holds nothing to do or to check."
         for call in calls:
             if call.needs_model:
-                without = "it is assumed" if call.verb == "ensure" else "this raises StepError"
+                without = "it is assumed" if call.is_assumed else "this raises StepError"
                 yield f"{_BODY}# NEEDS A MODEL: no recording spells it out. With none, {without}."
             arguments = [_literal(self._veiled(one, task)) for one in call.sentences]
             by = [self._veiled(one, task) for one in call.by]

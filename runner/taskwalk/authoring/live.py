@@ -1,10 +1,9 @@
 """Holds one screen open, and runs steps on it as they come, by a run's own ladder and guards."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from dataclasses import replace
+from datetime import date
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,50 +13,31 @@ from PIL import Image
 
 from taskwalk.agent.models import Models
 from taskwalk.authoring.boundary import Boundary, Stopped, Unready
+from taskwalk.authoring.sittings import new_sitting
 from taskwalk.authoring.surroundings import Surroundings
+from taskwalk.authoring.turn import Turn
 from taskwalk.errors import capitalised
 from taskwalk.plan.layers import read_environment
 from taskwalk.plan.model import Plan, Step, Task
 from taskwalk.plan.unwritten import plan_unwritten
 from taskwalk.results.attempts import BROKEN
 from taskwalk.results.events import Listener
-from taskwalk.results.folder import LOG, new_run_folder
+from taskwalk.results.folder import LOG
 from taskwalk.results.model import Finding, ItemResult, Outcome, StepResult, Usage
 from taskwalk.running.app import App
-from taskwalk.running.apps import late_crash
 from taskwalk.running.capture import capture
-from taskwalk.running.evaluating import objection
 from taskwalk.running.film import Film
 from taskwalk.running.jobs import Start
 from taskwalk.running.means import Means
 from taskwalk.running.model_guards import Confirm
-from taskwalk.running.native_watch import NativeWatch
 from taskwalk.running.project import Project
 from taskwalk.running.stages import Stage, go_to_start
 from taskwalk.running.step import Stepper
 from taskwalk.running.telling import presentable, secrets_of
 from taskwalk.running.values import built_in, new_unique
 from taskwalk.screens import Drivers
-from taskwalk.secrets import REFERENCE, Secrets
+from taskwalk.secrets import Secrets
 from taskwalk.ui.snapshot import Snapshot
-
-__all__ = ["Live", "Stopped", "Unready"]
-
-SESSIONS = ".sessions"
-
-
-@dataclass
-class _Turn:
-    """One task's time on the screen."""
-
-    task: Task
-    start: Start
-    stage: Stage
-    stepper: Stepper
-    film: Film | None
-    steps: list[StepResult] = field(default_factory=list)
-    preconditions: list[StepResult] = field(default_factory=list)
-    began: float = field(default_factory=time.monotonic)
 
 
 class Live:
@@ -94,7 +74,7 @@ class Live:
         )
         self.unwritten = self._place()
         self._admit(self.unwritten.plan)
-        self.folder = new_run_folder(workspace / SESSIONS, datetime.now()).absolute()
+        self.folder = new_sitting(workspace)
         """Where the pictures are. The paths in results start here."""
         self._stop = Boundary(self.folder / LOG, self.project.secrets, log_level)
         self._app = App(home)
@@ -110,7 +90,7 @@ class Live:
             confirm=confirm,
         )
         self._around: Surroundings | None = None
-        self._turn: _Turn | None = None
+        self._turn: Turn | None = None
         self.setups: list[ItemResult] = []
         """Of the last start."""
 
@@ -181,10 +161,10 @@ class Live:
                 film = Film(actor.watch, actor.secrets, means.darkroom, self.folder, folder)
                 actor.film = film.take
             go_to_start(actor, start, stage)
-            self._turn = _Turn(task, start, stage, stepper, film)
+            self._turn = Turn(task, start, stage, stepper, film)
             unless_open.pop_all()
 
-    def _open(self) -> _Turn:
+    def _open(self) -> Turn:
         if self._turn is None:
             self.start()
         assert self._turn
@@ -226,17 +206,10 @@ class Live:
     def take_in(self, step: Step) -> None:
         """The guards ask what the tester has written, and here that grows step by step."""
         turn = self._open()
-        performer, secrets = turn.stepper.performer, self.project.secrets
         if turn.task.file == self.unwritten.task.file:
             # A session has no end that a limit on a task's model calls could stand for.
             turn.stepper.agent.usage = Usage()
-        if step in performer.actor.task.steps or performer.actor.vet:
-            return
-        grown = replace(turn.task, steps=(*performer.actor.task.steps, step))
-        performer.actor.task = performer.values.task = self.unwritten.procedures.applied(grown)
-        for name in REFERENCE.findall(f"{step.action}\n{step.expected}"):
-            if secrets.has(name):
-                performer.values.adopt(name)
+        turn.take_in(step, self.unwritten.procedures)
 
     def play(
         self, steps: Sequence[Step | str], each: Callable[[StepResult], None] = lambda _: None
@@ -252,30 +225,8 @@ class Live:
     def finish(self) -> ItemResult:
         """The verdict on every step since the start, by the rules for the end of a task."""
         turn = self._open()
-        stepper, task = turn.stepper, turn.task
-        outcome, reason = _first_trouble(turn.preconditions, turn.steps)
-        if outcome == "passed":
-            outcome, reason = self.ending()
-        usage = sum((one.usage for one in (*turn.preconditions, *turn.steps)), Usage())
-        result = ItemResult(
-            id=task.id,
-            kind="task",
-            title=task.title,
-            report="",
-            outcome=outcome,
-            reason=reason,
-            verified=stepper.verified,
-            seconds=round(time.monotonic() - turn.began, 3),
-            preconditions=tuple(turn.preconditions),
-            steps=tuple(turn.steps),
-            findings=tuple(stepper.performer.findings),
-            usage=usage,
-            attempt=1,
-            platform=task.settings.platform,
-        )
-        film, turn.film, stepper.performer.actor.film = turn.film, None, None
-        filmed = film.finish() if film else {}
-        return presentable(result.model_copy(update=filmed), self.project.secrets)
+        result = turn.result(*(turn.first_trouble() or self.ending()))
+        return presentable(result, self.project.secrets)
 
     def findings(self) -> list[Finding]:
         """What the steps since the start have read for the report."""
@@ -284,26 +235,12 @@ class Live:
     def ending(self) -> tuple[Outcome, str]:
         """What only the end of a task shows, though each of its steps has passed."""
         turn = self._open()
-        stepper, watch = turn.stepper, turn.stage.watch
-        if stepper.unconfirmed:
-            number, reason = presentable(stepper.unconfirmed, self.project.secrets)
-            return "failed", (
-                f"Step {number}: {reason} Another control was tried in its place, but no later "
-                "check bore that out."
-            )
         try:
             with self.working():
-                opinion = stepper.evaluate_task() if stepper.evaluator.scope == "task" else None
-                if opinion and opinion.outcome != "passed":
-                    return opinion.outcome, self.project.secrets.mask(
-                        objection(opinion, "Every step")
-                    )
-                reaction = turn.task.settings.reaction
-                if isinstance(watch, NativeWatch) and (crash := late_crash(watch, reaction)):
-                    return "failed", self.project.secrets.mask(crash)
+                outcome, reason = turn.ending()
         except Unready as broken:
             return broken.outcome, str(broken)
-        return "passed", ""
+        return outcome, self.project.secrets.mask(reason)
 
     @property
     def latest(self) -> Snapshot | None:
@@ -359,16 +296,3 @@ def _unready(setups: Sequence[ItemResult], task: ItemResult) -> Unready:
         return Unready(task.reason, task.outcome)
     reason = "The setup {setup} did not pass. {reason}"
     return Unready(reason.format(setup=broken.id, reason=broken.reason), broken.outcome)
-
-
-def _first_trouble(
-    preconditions: Sequence[StepResult], steps: Sequence[StepResult]
-) -> tuple[Outcome, str]:
-    for one in (one for one in preconditions if one.outcome not in ("passed", "skipped")):
-        reason = "The precondition “{text}” was not met. {reason}"
-        outcome: Outcome = "not_run" if one.outcome == "not_run" else "blocked"
-        return outcome, reason.format(text=one.expected, reason=one.reason)
-    for one in (one for one in steps if one.outcome not in ("passed", "skipped")):
-        number, reason = one.number, one.reason
-        return one.outcome, f"Step {number}: {reason}"
-    return "passed", ""

@@ -6,7 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NoReturn, Self
 
-from taskwalk.authoring.live import Live, Unready
+from taskwalk.authoring.boundary import Unready
+from taskwalk.authoring.live import Live
 from taskwalk.errors import StepError, UsageError
 from taskwalk.plan.model import Step
 from taskwalk.results.attempts import BROKEN
@@ -24,7 +25,8 @@ class Session:
 
     It starts as a task in `folder` would, under its rules and phrases, after its setups, and it
     ends with its teardowns. `settings` count as flags do, and `front_matter` as a task's own.
-    A step that fails raises `StepFailure`. One that can't be done or judged raises `StepError`.
+    A step that fails raises `StepFailure`. One that can't be done or judged raises `StepError`,
+    and so does a setup or a teardown that doesn't pass.
     """
 
     def __init__(
@@ -48,7 +50,7 @@ class Session:
         except BaseException as problem:
             live.close()
             if isinstance(problem, Unready):
-                _raise(problem.outcome, str(problem))
+                _raise(_as_blocking(problem.outcome), str(problem))
             raise
         self._open = live
         return self
@@ -60,13 +62,16 @@ class Session:
             troubles = [] if problem else [live.ending()]
             reason = "The teardown {teardown} did not pass. {reason}"
             troubles += [
-                (one.outcome, reason.format(teardown=one.id, reason=one.reason))
+                ("blocked", reason.format(teardown=one.id, reason=one.reason))
                 for one in live.leave()
                 if one.outcome in BROKEN
             ]
         for outcome, reason in (one for one in troubles if one[0] != "passed"):
             if problem is None:
                 _raise(outcome, reason)
+            if isinstance(problem, StepFailure):
+                # A failure may be expected, as a known issue is, and must not hide this.
+                raise StepError(f"{problem}\n{reason}") from problem
             problem.add_note(reason)
 
     def do(self, *sentences: str) -> StepResult:
@@ -121,6 +126,11 @@ def _joined(sentences: Sequence[str]) -> str:
     if not sentences or not all(isinstance(one, str) and one.strip() for one in sentences):
         raise UsageError("A step needs at least one sentence, and none may be empty.")
     return "\n".join(sentences)
+
+
+def _as_blocking(outcome: Outcome) -> Outcome:
+    """What fails in a setup is not the failure of the test below it."""
+    return "blocked" if outcome == "failed" else outcome
 
 
 def _raise(outcome: Outcome, reason: str) -> NoReturn:

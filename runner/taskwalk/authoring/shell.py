@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from taskwalk.authoring.attended import Attended
+from taskwalk.authoring.boundary import Stopped, Unready
 from taskwalk.authoring.completion import Suggestions, controls_on
 from taskwalk.authoring.design import Design, Progress
 from taskwalk.authoring.display import Display, shortest
 from taskwalk.authoring.history import History, may_hold_secret
 from taskwalk.authoring.keyboard import Keyboard, Lines, Pipe
 from taskwalk.authoring.library import Library
-from taskwalk.authoring.live import Stopped, Unready
 from taskwalk.authoring.saving import Exists, as_steps, existing, save_task
 from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 from taskwalk.plan.model import Step

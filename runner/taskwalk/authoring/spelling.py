@@ -30,6 +30,11 @@ class Call:
     by: tuple[str, ...] = ()
 
     @property
+    def is_assumed(self) -> bool:
+        """Whether a session with no model passes over it, as a run does."""
+        return self.verb == "ensure" and self.needs_model and not self.is_recorded
+
+    @property
     def step(self) -> Step:
         text = "\n".join(self.sentences)
         return Step(expected=text) if self.verb == "check" else Step(text)
@@ -63,11 +68,17 @@ def _precondition(step: Step, task: Task, page: Page) -> Iterator[Call]:
         yield Call("ensure", (step.action,), needs_model=needs_model)
         return
     for line, part in zip(lines, parts, strict=True):
-        if part is None or not _is_literal(instructions(part.do + part.checks), or_empty=True):
+        if part is None:
             yield Call("ensure", (line.text,), needs_model=not _is_literal(line.meaning))
         elif not part.assumed and (part.do or part.checks):
-            by = part.do if part.checks else ()
-            yield Call("ensure", part.checks or part.do, is_recorded=True, by=by)
+            do = _actions_of(part)
+            yield Call(
+                "ensure",
+                part.checks or do,
+                needs_model=not _is_literal(instructions(part.do + part.checks)),
+                is_recorded=True,
+                by=do if part.checks else (),
+            )
 
 
 def _step(step: Step, task: Task, page: Page) -> list[Call]:
@@ -103,8 +114,7 @@ def _recorded(part: Part) -> Iterator[Call]:
         if _is_literal(do):
             yield Call("do", part.do, do, is_recorded=True)
         else:
-            # It goes on with what the model is to remember for later checks.
-            yield Call("do", (". ".join(one.rstrip(".") for one in part.do),), needs_model=True)
+            yield Call("do", _actions_of(part), needs_model=True)
     # As in a replay, the tester's own values are judged first.
     for text in sorted(part.checks, key=lambda one: one in part.chosen):
         if _is_literal(meaning := tuple(instructions([text]))):
@@ -113,9 +123,15 @@ def _recorded(part: Part) -> Iterator[Call]:
             yield Call("check", (text,), needs_model=True)
 
 
-def _is_literal(meaning: Sequence[Instruction] | None, *, or_empty: bool = False) -> bool:
-    asks = any(isinstance(one, AskModel | Judge) for one in meaning or ())
-    return not asks and (or_empty or bool(meaning))
+def _actions_of(part: Part) -> tuple[str, ...]:
+    if not part.do or _is_literal(instructions(part.do)):
+        return part.do
+    # What the model is asked goes on with what it is to remember for later checks.
+    return (". ".join(one.rstrip(".") for one in part.do),)
+
+
+def _is_literal(meaning: Sequence[Instruction] | None) -> bool:
+    return bool(meaning) and not any(isinstance(one, AskModel | Judge) for one in meaning or ())
 
 
 def _reads_back(call: Call, task: Task) -> bool:

@@ -1,13 +1,11 @@
 """Runs the setups above one task, hands that task's start over, and later runs the teardowns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 
-from taskwalk.errors import UsageError
 from taskwalk.plan.model import Folder, Plan, Task
-from taskwalk.results.events import Event, Listener, Origin
-from taskwalk.results.journal import Journal
+from taskwalk.results.events import Listener, Origin
 from taskwalk.results.model import ItemResult, RunInfo
 from taskwalk.running.bench import Bench
 from taskwalk.running.course import Course
@@ -21,16 +19,6 @@ from taskwalk.running.project import Project
 from taskwalk.running.stages import Stage
 
 
-class _NoJournal(Journal):
-    """Nothing here is resumed, or counts as a run."""
-
-    def __init__(self) -> None:
-        self.problem = ""
-
-    def __call__(self, event: Event) -> None:
-        pass
-
-
 class _Handover(Bench):
     """Runs setups and teardowns. Of the task, it only keeps what that would start from."""
 
@@ -39,7 +27,7 @@ class _Handover(Bench):
     def run(self, job: Job) -> Done:
         if job.task.kind != "task":
             return super().run(job)
-        self.handed = job.start, self._stages.pop(job.stage) if job.stage else None
+        self.handed = job.start, self.take_stage(job)
         return Done(job.planned, job.start)
 
 
@@ -47,12 +35,12 @@ class Surroundings:
     def __init__(
         self, plan: Plan, task: Task, project: Project, means: Means, listener: Listener
     ) -> None:
-        self._folders = list(path_to(plan, task))
+        self._folders = list(_path_to(plan, task))
         # The folders are entered one by one, so the task comes in a folder that has nothing else.
         self._alone, self._task = Folder(self._folders[-1].id, tasks=(task,)), task
         portion, info = Portion(plan, plan), RunInfo(id="", started="")
         start = opening_event(info, Origin(), portion, project, None)
-        self._minutes = Minutes(start, None, _NoJournal(), [listener], project.secrets)
+        self._minutes = Minutes(start, None, None, [listener], project.secrets)
         course = Course(portion, start.items, self._minutes, means.stop, fail_fast=False)
         self._bench = _Handover(replace(means, emit=self._minutes.emit))
         self._lifecycle, self._owed = Lifecycle(course, self._bench), ExitStack()
@@ -62,14 +50,11 @@ class Surroundings:
         outer = Scope()
         for folder in self._folders:
             scope = self._lifecycle.enter(folder, outer)
-            self._owe(self._lifecycle.tear_down, folder, scope)
-            self._owe(self._lifecycle.release, scope, outer)
+            self._owed.callback(self._lifecycle.tear_down, folder, scope)
+            self._owed.callback(self._lifecycle.release, scope, outer)
             outer = scope
         self._lifecycle.run(self._alone, outer)
         return self._bench.handed
-
-    def _owe(self, work: Callable[..., None], *arguments: object) -> None:
-        self._owed.callback(work, *arguments)
 
     def leave(self) -> None:
         self._owed.close()
@@ -80,24 +65,9 @@ class Surroundings:
         return [self._minutes.tally.item(one) for one in ids]
 
 
-def path_to(plan: Plan, task: Task) -> Iterator[Folder]:
+def _path_to(plan: Plan, task: Task) -> Iterator[Folder]:
     """The folders that hold a task, from its root down."""
     folders = plan.roots
     while holder := next((one for one in folders if any(t is task for t in one.items())), None):
         yield holder
         folders = holder.folders
-
-
-def chains_of(plan: Plan) -> list[list[Task]]:
-    """The tasks, those that continue one another together. Raises `UsageError`."""
-    chains: dict[tuple[bool, str], list[Task]] = {}
-    for task in (one for one in plan.items() if one.kind == "task"):
-        chain = chains.setdefault((bool(task.chain), task.chain or task.id), [])
-        if chain and chain[0].file.parent != task.file.parent:
-            name, first = task.id, chain[0].id
-            raise UsageError(
-                f'{name} continues from {first}, in another folder. Only "taskwalk run" follows '
-                "a chain across folders."
-            )
-        chain.append(task)
-    return list(chains.values())

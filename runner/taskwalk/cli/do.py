@@ -27,7 +27,7 @@ def do(sentences: tuple[str, ...], folder: Path | None, output: Path | None, **c
     It stops at the first that doesn't pass. The exit status is as for "run".
     """
     from taskwalk.api import write_results
-    from taskwalk.authoring.live import Unready
+    from taskwalk.authoring.boundary import Unready
     from taskwalk.results.model import ItemResult, RunInfo, RunResult, Usage
 
     if not all(map(str.strip, sentences)):
