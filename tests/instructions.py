@@ -81,6 +81,7 @@ CHECKS = {
     c.OnPage: st.builds(c.OnPage, words, negated),
     c.Running: st.builds(c.Running, words | st.just(""), negated),
     c.WindowOpen: st.builds(c.WindowOpen, words, negated),
+    c.NewTab: st.builds(c.NewTab, negated),
     c.Downloaded: st.builds(c.Downloaded, words, negated),
 }
 checks = st.one_of(*CHECKS.values())

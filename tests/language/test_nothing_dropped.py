@@ -96,7 +96,9 @@ def assert_not_dropped(text, words):
             continue
         assert words not in CONDITIONS, changed
         swallowed = [len(telling.findall("|".join(never_looked_for(m)))) for m in (found, meaning)]
-        assert swallowed[0] <= swallowed[1], changed
+        # A quoted name may have had the word all along.
+        quoted = len(telling.findall(text)) - len(telling.findall(lex(text).skeleton))
+        assert swallowed[0] <= max(swallowed[1], quoted), changed
         if words in CLAUSES:
             assert telling.search(" ".join(map(sentence, found))), changed
 

@@ -35,7 +35,7 @@ DEVICE_KEYS = {
     "Camera": "camera",
 }
 """A phone's own, beside Home."""
-KEY_NAMES = "|".join(_KEYS.values())
+KEY_NAMES = "|".join((_KEYS | DEVICE_KEYS).values())
 # In quotes, the other names of keys are as likely to be written on a button.
 ONLY_KEYS = re.compile(r"Enter|Escape|Tab|Space|Backspace|F\d+|Arrow\w+|\w+\+.+")
 

@@ -52,6 +52,8 @@ def _action(action: a.Action) -> str:
             return f"Type {quote(text)}{_tail('into', target)}"
         case a.Select(option, target):
             return f"Select {quote(option)}{_tail('from', target)}"
+        case a.Toggle(target, on, folds=True):
+            return f"{'Expand' if on else 'Collapse'} {target}"
         case a.Toggle(target, on):
             return f"{'Tick' if on else 'Untick'} {target}"
         case a.Press(keys):
@@ -150,6 +152,8 @@ def _claim(check: c.Check) -> str:
             return f"{app} {_relation('is', negated)} running"
         case c.WindowOpen(name, negated):
             return f"the {quote(name)} window {_relation('is', negated)} open"
+        case c.NewTab(negated):
+            return f"a new browser tab {_relation('is', negated)} opened"
         case c.Downloaded(name, negated):
             return f"{quote(name)} {_relation('is', negated)} downloaded"
 

@@ -13,7 +13,7 @@ from taskwalk.ui.names import Fit, fit, name_of
 from taskwalk.ui.pictured import advice
 from taskwalk.ui.read import read
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, Node, Snapshot
-from taskwalk.ui.states import is_on
+from taskwalk.ui.states import find_fold, folds, handle_of, is_on
 from taskwalk.ui.surroundings import difference
 from taskwalk.ui.target import ROW_KINDS, Target
 from taskwalk.ui.text import contains
@@ -73,6 +73,8 @@ def aim(action: a.ScreenAction, snapshot: Snapshot, picture: Picture = lambda: N
             return at(action, target, snapshot, "see", usable=False)
         case a.Type() | a.Press():
             return Aim(action, (snapshot.focused,) if snapshot.focused else ())
+        case a.Toggle(folds=True):
+            return _fold(action, snapshot)
         case a.Toggle():
             return _toggle(action, snapshot)
         case a.Upload(target=target):
@@ -189,6 +191,18 @@ def _toggle(action: a.Toggle, snapshot: Snapshot) -> Aim:
         why = f"{seen} can't be turned off. Choose another one instead"
         raise CannotAim(Verdict(None, why=why, nodes=(node,)), ambiguous=True)
     return at(action, action.target, snapshot, "toggle")
+
+
+def _fold(action: a.Toggle, snapshot: Snapshot) -> Aim:
+    target = handle_of(action.target)
+    if not find_fold(target, snapshot).nodes:
+        node = at(action, target, snapshot, "press").nodes[0]
+        why = f"{describe(node, snapshot)} doesn't say whether it is expanded. Click it instead"
+        raise CannotAim(Verdict(None, why=why, nodes=(node,)), ambiguous=True)
+    aimed = at(action, target, snapshot, "state", among=folds)
+    return (
+        replace(aimed, action=None) if ("expanded" in aimed.nodes[0].states) == action.on else aimed
+    )
 
 
 def _answer(action: a.Answer, snapshot: Snapshot) -> Aim:

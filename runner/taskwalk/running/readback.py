@@ -12,7 +12,7 @@ from taskwalk.ui import actions as a
 from taskwalk.ui import layout
 from taskwalk.ui.find import find
 from taskwalk.ui.snapshot import FIELDS, TOGGLES, Node, Snapshot
-from taskwalk.ui.states import is_on, state_word
+from taskwalk.ui.states import find_fold, is_on, state_word
 from taskwalk.ui.text import contains, plain, sides
 
 _PROMPT = re.compile(
@@ -48,14 +48,15 @@ def await_state(
 
 
 def await_toggled(action: a.Toggle, node: Node, watch: Watch, patience: Patience) -> None:
-    await_state(
-        node,
-        lambda one: is_on(one) == action.on,
-        f"was clicked, but is still {state_word('checked', not action.on)}",
-        watch,
-        patience,
-        lambda now: find(action.target, now, "toggle").nodes,
-    )
+    def is_so(one: Node) -> bool:
+        return ("expanded" in one.states if action.folds else is_on(one)) == action.on
+
+    def redrawn(now: Snapshot) -> Sequence[Node]:
+        target = action.target
+        return (find_fold(target, now) if action.folds else find(target, now, "toggle")).nodes
+
+    was = state_word("expanded" if action.folds else "checked", not action.on)
+    await_state(node, is_so, f"was clicked, but is still {was}", watch, patience, redrawn)
 
 
 def await_picked(option: Node, before: Snapshot, watch: Watch, patience: Patience) -> None:

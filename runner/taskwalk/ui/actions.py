@@ -79,6 +79,8 @@ class Toggle:
 
     target: Target
     on: bool
+    folds: bool = False
+    """It is to be expanded or collapsed, and not ticked."""
 
 
 @dataclass(frozen=True)

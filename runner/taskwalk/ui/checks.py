@@ -80,6 +80,13 @@ class OnPage:
 
 
 @dataclass(frozen=True)
+class NewTab:
+    """The last action opened a tab of the browser."""
+
+    negated: bool = False
+
+
+@dataclass(frozen=True)
 class Downloaded:
     name: str
     negated: bool = False
@@ -193,7 +200,7 @@ class Amount:
 
 Check = (
     Shown | Present | Value | Count | State | Address | Title | OnPage | Downloaded | Reported
-    | Every | EveryState | Sorted | Before | Amount | Running | WindowOpen
+    | Every | EveryState | Sorted | Before | Amount | Running | WindowOpen | NewTab
 )  # fmt: skip
 OverRows = Count | Every | EveryState | Sorted | Before | Amount
 

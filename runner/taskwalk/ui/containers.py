@@ -7,7 +7,7 @@ from itertools import chain
 from taskwalk.ui import columns, layout
 from taskwalk.ui.fit import Fit, fit, title_fit
 from taskwalk.ui.names import hinted
-from taskwalk.ui.sections import section_under
+from taskwalk.ui.sections import drawn_title, section_under
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, NodeState, Snapshot
 from taskwalk.ui.target import ROW_KINDS, Kind, Target
 from taskwalk.ui.text import sets_apart
@@ -131,6 +131,26 @@ def _named(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
             yield from _under(heading, title_fit(words, heading.caption), kind, snapshot)
         elif found < Fit.HINTED and (block := _titled_by(text, snapshot)):
             yield from _inside(block, Fit.HINTED, kind, snapshot)
+            if kind == "table" and (table := _under_bar(block, words, snapshot)):
+                yield Fit.HINTED, table
+        elif found < Fit.HINTED and (title := drawn_title(snapshot)) and title in around:
+            yield from _inside(section_under(title, snapshot), Fit.HINTED, kind, snapshot)
+
+
+def _under_bar(bar: Node, words: str, snapshot: Snapshot) -> Node | None:
+    """The table right under a bar that holds its title and its tools, such as a search field."""
+    inside = list(bar.walk())
+    names = [node.name or node.placeholder for node in inside if node.role in FIELDS]
+    # The words may be the label of a filter.
+    if not all(names) or fit(words, names) < Fit.HINTED:
+        return None
+    parent = snapshot.parent(bar)
+    if parent is None or any(node.role in layout.TABLES for node in inside):
+        return None
+    first, *rest = (child for child in parent.children if child.caption)
+    tables = [node for one in rest[:1] for node in one.walk() if node.role in layout.TABLES]
+    is_next = len(tables) == 1 and tables[0].lines[:1] == rest[0].lines[:1]
+    return tables[0] if first is bar and is_next and not tables[0].name else None
 
 
 def _columns(words: str, scope: Node, snapshot: Snapshot) -> Fits:

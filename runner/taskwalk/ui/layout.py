@@ -210,6 +210,8 @@ def items_of(container: Node, snapshot: Snapshot) -> list[Node] | None:
     inner = [
         child for child in children if items_of(child, snapshot) or child.role in LISTS | TABLES
     ]
+    # The dropdown that sorts a list is not a second list.
+    inner = [child for child in inner if "native" not in child.states] or inner
     return items_of(inner[0], snapshot) if len(inner) == 1 else None
 
 

@@ -16,7 +16,7 @@ from taskwalk.ui.labels import (
     titles_of_upload,
 )
 from taskwalk.ui.layout import mentioning
-from taskwalk.ui.snapshot import FIELDS, TOGGLES, Node, Snapshot
+from taskwalk.ui.snapshot import FIELDS, PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.text import (
     UNIT,
     ends_phrase,
@@ -54,6 +54,16 @@ def hinted(words: str, node: Node, kind: str = "") -> bool:
     return any(undecorated(hint) in spellings for hint in (*node.hints, node.test_id))
 
 
+def count_on(node: Node) -> Node | None:
+    """The figure that a control wears as a badge, apart from any words of its own."""
+    if not node.caption[-1:].isdigit() or not (
+        node.role in PRESSABLE or "clickable" in node.states
+    ):
+        return None
+    last = next((child for child in reversed(node.children) if child.caption), None)
+    return last if last and last.role != "text" and last.caption.isdigit() else None
+
+
 def control_fit(words: str, node: Node, snapshot: Snapshot, kind: str = "") -> Fit:
     weak: list[str] = []
     if node.role in FIELDS:
@@ -72,8 +82,13 @@ def control_fit(words: str, node: Node, snapshot: Snapshot, kind: str = "") -> F
     best = fit(words, names)
     if best is Fit.PARTIAL and not any(_may_shorten(name, words, node) for name in names):
         best = Fit.NONE
+    # "Add to cart", written out, is not the cart icon.
+    if best is Fit.PARTIAL and kind == "icon" and len(undecorated(node.caption)) > 3:
+        best = Fit.NONE
     if best < Fit.HINTED:
         return best
+    if kind in ("icon", "link", "button") and count_on(node) and depicts(words, node):
+        return Fit.HINTED
     # A card that is one link is called by any one of its lines.
     if node.role not in FIELDS and len(node.lines) > 1 and fit(words, node.lines) < Fit.HINTED:
         return Fit.DECORATED

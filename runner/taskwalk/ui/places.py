@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
-from taskwalk.ui.checks import Address, Downloaded, OnPage, Reported, Title
+from taskwalk.ui.checks import Address, Downloaded, NewTab, OnPage, Reported, Title
 from taskwalk.ui.fit import Fit, fit
 from taskwalk.ui.read import read
 from taskwalk.ui.relations import expectation, relates
+from taskwalk.ui.sections import drawn_title
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, one_wording, plain, undecorated
@@ -30,7 +31,7 @@ _WAY_BACK = re.compile(
 
 
 def judge_place(
-    check: Address | Title | OnPage | Downloaded | Reported, snapshot: Snapshot
+    check: Address | Title | OnPage | NewTab | Downloaded | Reported, snapshot: Snapshot
 ) -> Verdict:
     match check:
         case Address():
@@ -39,6 +40,8 @@ def judge_place(
             return _title(check, snapshot)
         case OnPage():
             return _on_page(check, snapshot)
+        case NewTab():
+            return _new_tab(check, snapshot)
         case Downloaded():
             return _downloaded(check, snapshot)
         case Reported(name, negated):
@@ -125,6 +128,8 @@ def main_headings(snapshot: Snapshot) -> list[Node]:
         if node.role == "heading"
         and not any(parent.role in apart for parent in snapshot.ancestors(node))
     ]
+    if not headings and (title := drawn_title(snapshot)):
+        return [title]
     own = [h for h in headings if all(p.role != "banner" for p in snapshot.ancestors(h))]
     top = min((heading.level for heading in headings), default=0)
     best = [heading for heading in headings if heading.level == top]
@@ -174,6 +179,20 @@ def _last_part(address: str) -> str:
     path = parts.fragment.partition("?")[0] if routed else parts.path
     last = unquote(path).rstrip("/").rpartition("/")[2]
     return re.sub(r"[-_]", " ", re.sub(r"\.(?:html?|php|aspx?|jsp)$", "", last))
+
+
+def _new_tab(check: NewTab, snapshot: Snapshot) -> Verdict:
+    if snapshot.is_native:
+        return Verdict(None, why="only a browser says whether a tab is new")
+    if not snapshot.is_new_tab:
+        return Verdict(check.negated, snapshot.address, "no new tab has opened")
+    if check.negated:
+        return Verdict(False, snapshot.address, f'a new tab has opened, at "{snapshot.address}"')
+    if snapshot.status >= 400:
+        why = f"the new tab shows an error page ({snapshot.status})"
+        return Verdict(False, snapshot.address, why)
+    is_drawn = snapshot.address != "about:blank" or bool(snapshot.root.caption)
+    return Verdict(is_drawn and not snapshot.loading, snapshot.address, "the new tab is blank")
 
 
 def _downloaded(check: Downloaded, snapshot: Snapshot) -> Verdict:

@@ -9,12 +9,13 @@ from taskwalk.ui import columns, layout, pairs
 from taskwalk.ui.containers import containers
 from taskwalk.ui.find import Found, find, narrow
 from taskwalk.ui.fit import Fit, fit, label_fit
-from taskwalk.ui.names import control_fit, hinted, name_of
+from taskwalk.ui.names import control_fit, count_on, hinted, name_of
 from taskwalk.ui.snapshot import CELLS, CONTROLS, FIELDS, PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, plain, undecorated
 
 _VALUED = FIELDS - TOGGLES
+_BADGE = re.compile(r"(.+?)(?: icon)? (?:badge|counter)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"\s[|·•]\s|;\s|(?<=\d),?\s(?=[^\W\d][^:\d]*:\s)")
 
 
@@ -145,6 +146,8 @@ def _readings(
             if beside and _is_toolbar(reading.node):
                 continue
             yield found, tier + beside, reading
+    if badge := _BADGE.fullmatch(words):
+        yield from _badges(badge[1], scope, snapshot)
     if scope is not snapshot.root:
         yield from _cell_under(words, scope, snapshot)
     if not target.kind:
@@ -154,6 +157,12 @@ def _readings(
                 found = label_fit(words, section.name or next(iter(section.lines), ""))
             if found is not Fit.HINTED:
                 yield found, 3, reading
+
+
+def _badges(words: str, scope: Node, snapshot: Snapshot) -> Iterator[tuple[Fit, int, Reading]]:
+    for node in scope.walk():
+        if (count := count_on(node)) and control_fit(words, node, snapshot, "icon") <= Fit.HINTED:
+            yield Fit.HINTED, 2, Reading(count, count.caption, node.caption)
 
 
 def _is_toolbar(node: Node) -> bool:

@@ -1,7 +1,21 @@
 """Where the section under a heading ends."""
 
-from taskwalk.ui.layout import is_entry
-from taskwalk.ui.snapshot import DIALOGS, Node, Snapshot
+from taskwalk.ui.layout import ENTRIES, is_entry
+from taskwalk.ui.snapshot import CONTROLS, DIALOGS, Node, Snapshot
+
+_APART = CONTROLS | DIALOGS | ENTRIES | {"navigation", "contentinfo", "complementary", "alert"}
+
+
+def drawn_title(snapshot: Snapshot) -> Node | None:
+    """A page's one large title, which is not marked as a heading and is not that of a card."""
+    titles = [node for node in snapshot.nodes if node.looks_like == "title"]
+    if len(titles) != 1 or len(titles[0].lines) != 1:
+        return None
+    is_apart = any(
+        one.role in _APART or "clickable" in one.states or one.looks_like in ("card", "item")
+        for one in snapshot.around(titles[0])
+    )
+    return None if is_apart else titles[0]
 
 
 def section_under(heading: Node, snapshot: Snapshot) -> Node:

@@ -226,6 +226,8 @@ class Snapshot:
     """A dialog of the browser or the system. While it is open, it is all that can be seen."""
     tabs: tuple[Tab, ...] = ()
     """On a desktop, its windows."""
+    is_new_tab: bool = False
+    """The last action opened the browser's tab that this is of."""
     downloads: tuple[str, ...] = ()
     typed: frozenset[str] = frozenset()
     """The texts that the test typed, and the refs of the fields that it typed into."""

@@ -5,11 +5,11 @@ from dataclasses import replace
 from taskwalk.ui import layout
 from taskwalk.ui.checks import State, StateName
 from taskwalk.ui.describe import describe
-from taskwalk.ui.find import find
+from taskwalk.ui.find import Found, find
 from taskwalk.ui.fit import Fit
 from taskwalk.ui.read import Reading, chosen_in, read
 from taskwalk.ui.snapshot import PRESSABLE, TOGGLES, Node, NodeState, Snapshot
-from taskwalk.ui.target import CONTAINER_KINDS
+from taskwalk.ui.target import CONTAINER_KINDS, Target
 from taskwalk.ui.text import plain
 from taskwalk.ui.verdict import Verdict, absent, agree, not_there
 
@@ -31,6 +31,8 @@ def judge_state(check: State, snapshot: Snapshot) -> Verdict:
     if check.state == "empty":
         found, readings = read(target, snapshot)
         verdicts = [_empty(check, reading, snapshot) for reading in readings]
+    elif check.state == "expanded" and (found := find_fold(target, snapshot)).nodes:
+        verdicts = [_state(check, node, found.fit, snapshot) for node in found.nodes]
     else:
         found = find(target, snapshot, "toggle" if check.state == "checked" else "state")
         verdicts = [_state(check, node, found.fit, snapshot) for node in found.nodes]
@@ -42,6 +44,19 @@ def judge_state(check: State, snapshot: Snapshot) -> Verdict:
     if not verdicts:
         return not_there(found.missing or target)
     return agree(target, verdicts, snapshot)
+
+
+def folds(node: Node) -> bool:
+    return bool(node.states & {"expanded", "collapsed"})
+
+
+def handle_of(target: Target) -> Target:
+    """A section is folded by the control that has its title, and the whole of it."""
+    return replace(target, kind="", whole=True) if target.kind == "section" else target
+
+
+def find_fold(target: Target, snapshot: Snapshot) -> Found:
+    return find(handle_of(target), snapshot, "state", folds) if target.words else Found()
 
 
 def state_of(node: Node, state: StateName, snapshot: Snapshot) -> bool | None:
@@ -85,6 +100,8 @@ def _state(check: State, node: Node, fit: Fit, snapshot: Snapshot) -> Verdict:
 
 
 def _is_selected(node: Node, snapshot: Snapshot) -> bool | None:
+    if node.role == "option" and "mixed" in node.states:
+        return None
     if node.states & {"selected", "checked"}:
         return True
     if node.role in TOGGLES | {"option"}:

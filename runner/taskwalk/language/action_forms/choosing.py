@@ -44,6 +44,12 @@ def _tick_box(target: Target, on: bool) -> a.Toggle | None:
     return a.Toggle(target, on) if target.kind in ("checkbox", "switch") else None
 
 
+def _fold(target: Target, on: bool) -> a.Toggle | None:
+    """Unquoted and with no kind, "Expand all" may be a button or a goal."""
+    is_named = target.words and not target.bare and target.kind in ("", "section")
+    return a.Toggle(target, on, folds=True) if is_named else None
+
+
 FORMS = (
     Form(
         "files",
@@ -107,6 +113,13 @@ FORMS = (
             "check": one_of({"check": True}),
             "on": one_of({"on": True, "off": False}),
         },
+    ),
+    Form(
+        "choose",
+        ["{on:fold} {target}"],
+        _fold,
+        ['Expand the "Billing" section', 'Collapse "Filters"'],
+        {"fold": one_of({"expand": True, "collapse": False})},
     ),
     Form(
         "choose",

@@ -23,11 +23,13 @@ _IS_AT = [
 ]
 _SHOWING = f"({SHOWN}|open|opened|loaded)"
 _TITLED = "[titled |called |named |with the title ]"
+_NEW_TAB = "(a new|another|a separate) [browser ]tab"
 _FILE = f"{A}[file [named |called ]]{{file}}[ file]"
 
 _SLOTS = {
     **VERBS,
     "open": verb("open", "load", "appear"),
+    "opens": verb("open"),
     "move": verb("navigate", "return"),
     "redirect": verb("redirect"),
     "land": verb("land on", "stay on", "remain on", "arrive at"),
@@ -70,6 +72,10 @@ def _page_called(page: tuple[str, bool], be: bool) -> c.OnPage | None:
     """In "The page title is shown" and "The page footer is shown", no page is named."""
     is_part = page[0].lower() in ("title", "header", "footer", "heading", "content", "number")
     return _on_page(page, be) if page[0][0].isupper() and not is_part else None
+
+
+def _in_new_tab(page: tuple[str, bool], be: bool) -> tuple[c.NewTab, c.OnPage] | None:
+    return None if be else (c.NewTab(), c.OnPage(page[0]))
 
 
 FORMS = (
@@ -121,6 +127,30 @@ FORMS = (
         [f"the page {{page}} {{be}} {_SHOWING}"],
         _page_called,
         ["The page Order history is displayed"],
+    ),
+    Form(
+        "place",
+        [
+            f"{subject} {way}{where}"
+            for subject, where in (
+                ("a new browser tab", ""),
+                ("(it|[the ](link|page))", f" in {_NEW_TAB}"),
+            )
+            for way in ("{be:opens}", "{be} opened")
+        ],
+        lambda be: c.NewTab(be),
+        ["The link opens in a new tab", "A new browser tab opens"],
+        _SLOTS,
+    ),
+    Form(
+        "place",
+        [
+            f"[the ]{{page}} page {way} in {_NEW_TAB}"
+            for way in ("{be:opens}", f"{{be}} {_SHOWING}")
+        ],
+        _in_new_tab,
+        ["The Help page opens in a new tab"],
+        _SLOTS,
     ),
     Form(
         "place",

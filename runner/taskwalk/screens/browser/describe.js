@@ -19,6 +19,7 @@
   // Without attributes, these have no name, value or state of their own.
   const SIMPLE = new Set("div span p td tr li ul ol tbody thead b i em strong small code pre dd dt dl".split(" "));
   const LOOKS = /(?:^|[-_])(row|card|tile|item|header|footer|sidebar|navbar|list)$/;
+  const TITLE = /(?:^|\s|(?:page|screen|view|header|toolbar)[_-]*)title(?:\s|$)/i;
   const LOOKS_AS = { tile: "card", navbar: "navigation" };
   const CURRENT = /(?:^|\s|is-|--|Mui-|(?:tab|item|option)-)(?:active|selected|current)(?:\s|$)/;
   const CHECKED = /(?:^|\s|is-|--|Mui-|(?:checkbox|radio|switch)-)checked(?:\s|$)/;
@@ -52,7 +53,7 @@
       if (given === "listbox" && tag === "input") return "combobox";
       if (!/^(none|presentation|text|document)$/.test(given)) return given === "image" ? "img" : given;
     }
-    if (tag === "input") return INPUTS[el.type] || (el.list ? "combobox" : "textbox");
+    if (tag === "input") return INPUTS[el.type] || (el.list || widgets.searchesDropdown(el) ? "combobox" : "textbox");
     if (tag === "select") return el.multiple || el.size > 1 ? "listbox" : "combobox";
     if (tag === "a" && "href" in has) return "link";
     if (/^h[1-6]$/.test(tag)) return "heading";
@@ -130,7 +131,7 @@
     return box ? box.checked : /^(checked|on)$/.test(has["data-state"]) || CHECKED.test(has.class || "");
   }
 
-  function addStates({ source, el, tag, style }, role, has, clickable, states) {
+  function addStates({ source, el, tag, style }, role, has, clickable, knob, states) {
     const own = role !== "generic", pressable = PRESSABLE.test(role) || (clickable && !own);
     const parent = pressable && el.parentElement;
     const classes = pressable ? `${has.class || ""} ${parent?.localName === "li" ? classesOf(parent) : ""}` : "";
@@ -141,12 +142,14 @@
     if (isDisabled(el, has, classes)) states.push("disabled");
     const selected = has["aria-selected"];
     if (selected ? selected === "true" : (has["aria-current"] || "false") !== "false" || CURRENT.test(classes)) states.push("selected");
+    // Some dropdowns call the option under the pointer selected.
+    if (role === "option" && selected === "true" && /highlighted/.test(classes) && !CURRENT.test(classes)) states.push("mixed");
     const open = tag === "summary" ? String(el.parentElement.open) : has["aria-expanded"];
     if (open) states.push(open === "true" ? "expanded" : "collapsed");
     if (!own) return;
     const typable = FIELD_TAG.test(tag) || role === "textbox";
-    if (isChecked(el, tag, role, has)) states.push("checked");
-    if ((typable && el.indeterminate) || has["aria-checked"] === "mixed") states.push("mixed");
+    if (knob ? knob === "checked" : isChecked(el, tag, role, has)) states.push("checked");
+    if ((typable && el.indeterminate) || has["aria-checked"] === "mixed" || knob === "mixed") states.push("mixed");
     if (typable && (el.type === "password" || (style.webkitTextSecurity || "none") !== "none")) states.push("masked");
     if ((typable && el.readOnly) || has["aria-readonly"] === "true") states.push("readonly");
     if ((typable && el.required) || has["aria-required"] === "true") states.push("required");
@@ -204,17 +207,20 @@
   function element(known, position, pointer) {
     const { source, el, tag } = known, has = attributesOf(el);
     const isLigature = "class" in has && signs.isLigature(el, has.class);
-    const role = roleOf(el, tag, has, position, isLigature);
+    const marked = roleOf(el, tag, has, position, isLigature);
+    const maySwitch = (marked === "button" || (marked === "generic" && pointer)) && !has["aria-pressed"];
+    const knob = maySwitch && widgets.knobOf(known), role = knob ? "switch" : marked;
     const node = {
       role, name: "", states: [], hints: [], children: [], facts: null, rect: null, id: 0,
       isLigature, inert: "inert" in has, unread: false, sticks: false, rowNumber: role === "row" && has["aria-rowindex"],
     };
     const clickable = (pointer || tag === "a" || Boolean(el.onclick)) && tag !== "body" && !(tag === "label" && el.control);
     if (tag === "tr" || has !== NO_ATTRIBUTES || !SIMPLE.has(tag)) {
-      note(node, "looks_like", looksOf(el, tag, has) || (widgets.isCard(known, has) && "card"));
+      note(node, "looks_like", looksOf(el, tag, has) || (widgets.isCard(known, has) && "card")
+        || (role === "generic" && TITLE.test(has.class || "") && parseFloat(known.style.fontSize) >= 18 && "title"));
     }
     if (has === NO_ATTRIBUTES && !clickable && SIMPLE.has(tag)) return node;
-    addStates(known, role, has, clickable, node.states);
+    addStates(known, role, has, clickable, knob, node.states);
     const isField = FIELD_TAG.test(tag), title = tidy(has.title);
     const placeholder = tidy(has.placeholder || has["aria-placeholder"]);
     const placeholderShows = placeholder && (!isField || showsPlaceholder(source));
@@ -228,8 +234,13 @@
     note(node, "level", role === "heading" && (Number(has["aria-level"] || tag[1]) || 2));
     const pressed = !isField && (clickable || NAMED_BY_CONTENT.test(role));
     const ligatures = pressed || role === "img" ? signs.ligaturesIn(el, isLigature) : [];
-    const icons = pressed && !ligatures.length && !/[\p{L}\p{N}]/u.test(node.name && el.firstElementChild ? el.innerText ?? "" : el.textContent) ? signs.iconNames(el) : [];
-    node.hints = [title, ...ligatures, isField && has.name, has.id, !placeholderShows && placeholder, ...icons].filter(Boolean);
+    const words = pressed && !ligatures.length && (node.name && el.firstElementChild ? el.innerText ?? "" : el.textContent);
+    // An icon may wear a count.
+    const isIcon = words !== false && (!/[\p{L}\p{N}]/u.test(words) || (el.firstElementChild && /^\s*\d\d?\+?\s*$/.test(words)));
+    const icons = isIcon ? signs.iconNames(el) : [];
+    // The dropdown that sorts a list seldom has a label.
+    const sorts = tag === "select" && !node.name && /(?:^|[\s_-])sort/i.test(has.class || "") && "sort";
+    node.hints = [title, ...ligatures, isField && has.name, has.id, !placeholderShows && placeholder, ...icons, sorts].filter(Boolean);
     if (signs.isBusy(el, tag, role, has)) node.states.push("busy");
     const value = role === "generic" ? null : valueOf(el, tag, role, has);
     if (value && tag === "input") note(node, "shown", widgets.asShown(el));

@@ -76,6 +76,8 @@ class BrowserScreen:
         self._troubles, self.camera = Troubles(context), Camera(self._dialogs)
         self._pages: list[Page] = []
         """The one in front is last."""
+        self._old_pages: list[Page] = []
+        """Those that were open before the last action."""
         self._titles: dict[Page, str] = {}
         self._downloads: list[str] = []
         self._refused = ""
@@ -267,6 +269,7 @@ class BrowserScreen:
             unreachable=down[0].partition("?")[0] if down else "",
             dialog=dialog,
             tabs=await self._tabs(),
+            is_new_tab=bool(self._old_pages) and page not in self._old_pages,
             downloads=tuple(self._downloads),
         )
 
@@ -305,6 +308,8 @@ class BrowserScreen:
             self._guarded = True
             await self._context.route("**/*", self._guard)
         self._refused, self._is_untouched = "", False
+        if not isinstance(action, a.SwitchTab):
+            self._old_pages = list(self._pages)
         self._traffic.action_starts()
         try:
             if self._dialogs.node():

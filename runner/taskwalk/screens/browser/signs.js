@@ -35,7 +35,7 @@
   function iconNames(source) {
     const el = page.safe(source), meaningful = (words) => words.filter((word) => /^[a-z][a-z_-]*$/i.test(word) && !MEANINGLESS.test(word));
     const icons = meaningful([el, ...[...el.querySelectorAll(":not(path, g)")].slice(0, 8)].flatMap(picturesOf));
-    const own = classesIn([el]).map((word) => word.replace(/^(?:btn|button)-|-(?:btn|button|icon)$/, ""));
+    const own = classesIn([el]).map((word) => word.replace(/^(?:btn|button)-|[-_](?:btn|button|icon|link)$/, ""));
     // A long list of classes is styling.
     return icons.length || own.length > 3 ? icons : meaningful(own).filter((word) => word.length > 1);
   }

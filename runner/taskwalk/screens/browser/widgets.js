@@ -3,7 +3,7 @@
   const CHIP = /chip|tag\b|token|badge|pill|(single|multi)[-_]?value|select(ion|ed)[-_]+(item|choice|option|value)/i;
   const NO_VALUE = "label, legend, input, textarea, svg, [role=listbox], [role=menu], [aria-live], [class*=placeholder i],"
     + " [id*=placeholder i], [class*=remove i], [class*=clear i], [class*=adornment i], [class*=prefix i], [class*=suffix i],"
-    + " [data-slate-placeholder], [class*=material-icons], [class*=material-symbols]";
+    + " [data-slate-placeholder], .default.text, [class*=material-icons], [class*=material-symbols]";
   const DATES = { date: { year: "numeric", month: "2-digit", day: "2-digit" }, time: { hour: "2-digit", minute: "2-digit" } };
   const LARGEST_SKIN = 48;
   const tidy = (text) => text.replace(/[\s\ufeff\u200b]+/g, " ").trim();
@@ -11,6 +11,12 @@
     const { width, height } = page.safe(el).getBoundingClientRect();
     return width > 1 && height > 1 && page.safe(el).checkVisibility({ opacityProperty: true, visibilityProperty: true });
   };
+
+  // A dropdown's open list may be inside its frame in the markup, though not on the screen.
+  function liesIn(el, frame) {
+    const inner = el.getBoundingClientRect(), outer = frame.getBoundingClientRect();
+    return !inner.height || (inner.top < outer.bottom - 4 && inner.bottom > outer.top + 4);
+  }
 
   function* holdersOf(el, most) {
     while (most-- && (el = page.parentOf(el)) && !/^(form|body|td|fieldset)$/.test(page.safe(el).localName)) yield el;
@@ -30,10 +36,11 @@
   }
 
   // Each piece of text that a person would read as a part of the value.
-  function piecesIn(el) {
+  function piecesIn(el, frame) {
+    if (frame && !liesIn(el, frame)) return [];
     if (el.matches(NO_VALUE) || (!isSeen(el) && getComputedStyle(el).display !== "contents")) return [];
     const own = tidy([...el.childNodes].map((child) => (child.nodeType === Node.TEXT_NODE ? child.data : "")).join(""));
-    if (!/[\p{L}\p{N}]/u.test(own)) return [...el.children].flatMap(piecesIn);
+    if (!/[\p{L}\p{N}]/u.test(own)) return [...el.children].flatMap((child) => piecesIn(child, frame));
     const apart = [...el.children].filter((child) => child.matches(NO_VALUE) || child.localName === "button");
     return [tidy(apart.reduce((text, child) => text.replace(child.innerText || "", ""), el.innerText ?? own))];
   }
@@ -56,12 +63,14 @@
     if (isFramed(input)) return "";
     for (const holder of holdersOf(input, 4)) {
       if ([...holder.querySelectorAll("input, select, textarea")].some((other) => other !== input && isSeen(other))) break;
-      const chips = [...holder.querySelectorAll("[class]")].filter((el) => CHIP.test(el.getAttribute("class")) && !el.contains(input));
+      const isChip = (el) => CHIP.test(el.getAttribute("class") || "")
+        || (el.matches("[role=option][aria-selected=true]") && isFramed(holder) && liesIn(el, holder));
+      const chips = [...holder.querySelectorAll("[class], [role=option]")].filter((el) => isChip(el) && !el.contains(input));
       const outermost = chips.filter((chip) => !chips.some((other) => other !== chip && other.contains(chip)));
       if (outermost.length) return isCombobox || isFramed(holder) ? outermost.flatMap((chip) => piecesOfChip(chip, input)).join(", ") : "";
       if (isFramed(holder)) {
         const isTight = holder.offsetHeight <= 3 * input.offsetHeight && !holder.querySelector("label");
-        return isCombobox && isTight ? piecesIn(holder).join(", ") : "";
+        return isCombobox && isTight ? piecesIn(holder, holder).join(", ") : "";
       }
     }
     return "";
@@ -81,9 +90,32 @@
     }
     for (const holder of input.role === "combobox" && !isFramed(input) ? holdersOf(input, 4) : []) {
       if (holder.querySelector("label") || holder.querySelectorAll("input:not([type=hidden])").length > 1) break;
-      if (isFramed(holder)) return isSeen(holder) ? holder : null;
+      const isPressed = getComputedStyle(holder).cursor === "pointer" && getComputedStyle(page.parentOf(holder)).cursor !== "pointer";
+      if (isFramed(holder) || isPressed) return isSeen(holder) ? holder : null;
     }
     return null;
+  }
+
+  // A plain input that searches a dropdown, whose choice is kept in a hidden field beside it.
+  function searchesDropdown(input) {
+    const frame = page.safe(input.parentElement);
+    if (!frame || !/dropdown|select|combo/i.test(frame.getAttribute("class") || "")) return false;
+    const kept = frame.querySelector(":scope > :is(select, input[type=hidden])");
+    return Boolean(kept) && !isSeen(kept) && isFramed(frame) && !isFramed(input);
+  }
+
+  // A round knob in a track is a switch, whatever its markup says. Gives the state that its side shows.
+  function knobOf({ el, style }) {
+    const knob = el.childElementCount === 1 && el.firstElementChild;
+    if (!knob || tidy(el.textContent)) return "";
+    const track = el.getBoundingClientRect(), ratio = track.width / track.height;
+    const isRound = (drawn, height) => parseFloat(drawn.borderTopLeftRadius) >= height / 2 - 1 && page.alphaOf(drawn.backgroundColor) > 0;
+    if (!(track.height >= 12 && track.height <= LARGEST_SKIN && ratio >= 1.5 && ratio <= 2.8 && isRound(style, track.height))) return "";
+    const { x, width, height } = knob.getBoundingClientRect();
+    if (Math.abs(width - height) > 2 || height < 0.55 * track.height || !isRound(getComputedStyle(knob), height) || !isSeen(knob)) return "";
+    if (el.closest("[role=switch], [role=checkbox]") || el.parentElement?.querySelector(":scope > input, :scope > * > input[type=checkbox]")) return "";
+    const way = (x - track.x) / (track.width - width), along = style.direction === "rtl" ? 1 - way : way;
+    return along > 0.65 ? "checked" : along < 0.35 ? "off" : "mixed";
   }
 
   // What a dropdown or an editor shows, without its prompt and its buttons.
@@ -138,5 +170,5 @@
     return worded.length > 1 && row.rowIndex === 0 && worded.every(isTitle) && !isBold(next.cells[0]);
   }
 
-  return { isTitleRow, skinOf, labelsOfReplaced, chosenBeside, valueIn, valueOfParts, asShown, isCard };
+  return { isTitleRow, skinOf, searchesDropdown, knobOf, labelsOfReplaced, chosenBeside, valueIn, valueOfParts, asShown, isCard };
 }
