@@ -63,11 +63,14 @@ class Person:
 
     def sees(self, name, role=None, nth=0):
         """Where a part is on the frame that the page shows, as shares of its size."""
-        places = []
+        places, searched = [], set()
 
         def is_there():
             number = self.page.locator("#mirror").get_attribute("data-frame")
-            frame = self.client.get(f"/recorder/frames/{number or 0}").json()
+            if number is None or number in searched:
+                return False
+            searched.add(number)
+            frame = self.client.get(f"/recorder/frames/{number}").json()
             boxes = [
                 part["box"]
                 for part in frame.get("parts", ())

@@ -62,7 +62,7 @@ def until(holds):
     deadline = time.monotonic() + PATIENCE
     while not holds():
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.1)
 
 
 def of_type(messages, kind):
