@@ -48,6 +48,11 @@ SCENES = {
         Select "Chile" from the Country dropdown
         Click the Country dropdown => The Country field is "Chile\"""",
     ),
+    "a dropdown that a click has opened": passes(
+        SEARCHED,
+        """Click the Country dropdown
+        Select "Chile" from the Country dropdown => The Country field is "Chile\"""",
+    ),
     "a dropdown with no frame": passes(UNFRAMED, 'Verify the Tags field contains "Red"'),
     "a knob shows a state": passes(
         KNOBS, "Verify Dark mode is off\nTurn on Dark mode => Dark mode is on\nVerify Sound is off"

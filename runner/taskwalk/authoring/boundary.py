@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from taskwalk.errors import StepError, TaskwalkError, capitalised
+from taskwalk.errors import StepError, TaskwalkError, capitalised, ended
 from taskwalk.results.model import Outcome
 from taskwalk.running.logs import logging_to
 from taskwalk.running.stopping import Aborted, Interrupted, OutOfTime, Stop
@@ -67,7 +67,7 @@ class Boundary(Stop):
             except Interrupted:
                 raise Stopped() from None
             except TaskwalkError as error:
-                reason = f"{capitalised(str(error)).rstrip('.')}."
+                reason = ended(capitalised(str(error)))
                 raise Unready(self._secrets.mask(reason)) from None
             except Exception:
                 logging.getLogger(__name__).exception("A step on a live screen")

@@ -75,7 +75,7 @@ class Actor:
     _has_escaped: bool = False
     _has_typed: bool = False
     _filled: tuple[Node, Snapshot] | None = None
-    """The field that the last action filled, and the screen before that."""
+    """The field that the last action filled or opened, and the screen before that."""
     _before_menu: Snapshot | None = None
     """Where the last action may have opened a menu: the screen before that."""
 
@@ -128,7 +128,8 @@ class Actor:
             self.notes.append("It was already so, and was left as it is.")
         if any(map(is_pictured, aimed.nodes)):
             self.notes.append("Its text was found by OCR.")
-        if not (isinstance(action, a.Type | a.Select) and aimed.nodes):
+        opens = isinstance(action, a.Click) and any(n.role == "combobox" for n in aimed.nodes)
+        if not ((opens or isinstance(action, a.Type | a.Select)) and aimed.nodes):
             self._filled = None
         elif not (self._filled and self._filled[0].ref == aimed.nodes[-1].ref):
             self._filled = aimed.nodes[-1], snapshot
