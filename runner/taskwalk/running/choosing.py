@@ -111,6 +111,10 @@ def _pick(action: a.Select, snapshot: Snapshot, among: Among | None) -> Aim:
     return replace(aimed, action=None) if is_on(aimed.nodes[0]) else aimed
 
 
+def _hangs_below(node: Node, frame: Node) -> bool:
+    return bool(node.box and frame.box and node.box.y + node.box.height / 2 > frame.box.bottom)
+
+
 @dataclass
 class _Dropdown:
     action: a.Select
@@ -145,7 +149,9 @@ class _Dropdown:
         lists = [n for n in lists if n.caption]
         if lists := [n for n in lists if not any(one.input_type == "option" for one in n.children)]:
             return [node for one in lists for node in one.walk()]
-        own = set(widget_of(self.holder, self.closed).walk())
+        widget = widget_of(self.holder, self.closed)
+        # Its list may be a child of its frame, and hang out of that.
+        own = {node for node in widget.walk() if not _hangs_below(node, widget)}
         if (last := self.mover.filled) and last[0].ref == self.holder.ref:
             old = {node.ref for node in last[1].nodes}
             return [node for node in nodes if node not in own and node.ref not in old]
