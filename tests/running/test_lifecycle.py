@@ -283,3 +283,28 @@ def test_phrases_cascade_and_the_nearest_wins(suite, app):
     assert app.marks == ["top-home", "inner-shop"]
     assert run["x.txt"]["steps"][0]["did"] == ['Open "/mark/top-home"', '"Fine" is shown']
     assert run.status == 0
+
+
+def test_continue_on_error_runs_what_follows_and_excuses_nothing(suite, app):
+    script = f"""
+        tasks:
+          - name: item
+            flow:
+              - {{aiAssert: '{WRONG}', continueOnError: true}}
+              - ai: Go to /mark/after-item
+          - name: task
+            continueOnError: true
+            flow: [aiAssert: '{WRONG}', ai: Go to /mark/after-task]
+          - name: plain
+            flow:
+              - {{aiAssert: '{WRONG}', continueOnError: true}}
+              - aiAssert: '{WRONG}'
+              - ai: Go to /mark/never
+          - name: last
+            flow: [ai: Go to /mark/never]
+    """
+    run = suite.write({"script.yaml": script}).run()
+
+    assert ran(app) == ["after-item", "after-task"]
+    assert list(run.outcomes.values()) == ["failed", "failed", "failed", "blocked"]
+    assert run.status == 1

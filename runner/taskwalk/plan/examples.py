@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from taskwalk.plan.data_files import Rows
 from taskwalk.plan.declared import at
-from taskwalk.plan.model import Step, Task
+from taskwalk.plan.model import Task
 from taskwalk.plan.placeholders import as_typed, fill, fill_plainly, unfilled
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.labels import Role, field_role
@@ -30,7 +30,7 @@ def with_row(case: Case, row: Mapping[str, str], variables: Sequence[str]) -> Ca
     return replace(
         case,
         steps=[
-            Step(fill(step.action, values), fill(step.expected, values), step.place, step.optional)
+            replace(step, action=fill(step.action, values), expected=fill(step.expected, values))
             for step in case.steps
         ],
         preconditions=[fill(text, values) for text in case.preconditions],

@@ -18,6 +18,8 @@ class Step:
     """Where the file has it, such as `line 4`."""
     optional: bool = False
     """Set by a column or a key. A mark in the sentence itself is the grammar's business."""
+    goes_on: bool = False
+    """Whether the later steps and its chain go on if it doesn't pass. Its task still fails."""
 
 
 @dataclass(frozen=True)

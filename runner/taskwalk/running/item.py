@@ -183,20 +183,20 @@ class ItemRun:
 
     def _run_steps(self, stepper: Stepper) -> None:
         task = self._task
+        is_borne = False
         for place, step in enumerate(task.steps):
-            if not self._goes_on():
+            if not (self._goes_on() or is_borne):
                 return
             planned = self._running = self._steps[place]
             self._means.emit(StepStarted(id=task.id, number=planned.number))
-            result = self._guarded(partial(stepper.run, step, planned, task.steps[place + 1 :]))
-            result = result or planned.model_copy(
-                update={"outcome": "error", "reason": _UNEXPECTED}
-            )
+            ran = self._guarded(partial(stepper.run, step, planned, task.steps[place + 1 :]))
+            result = ran or planned.model_copy(update={"outcome": "error", "reason": _UNEXPECTED})
             self._running = None
             self._finish_step(self._pictured(result))
             if result.outcome in ("failed", "error"):
                 on_screen = result.outcome == "failed" or result.how != planned.how
                 self._end(result.outcome, _about(result), on_screen)
+                is_borne = step.goes_on and ran is not None
             if self._film:
                 self._guarded(self._film.take)
 

@@ -46,7 +46,7 @@ class Lifecycle:
             for chain in again:
                 self._retries[chain] += 1
                 self._to_retry.remove(chain)
-                del self._broken[chain]
+                self._broken.pop(chain, None)
             ids = {task.id for task in folder.items() if task.chain in again}
             self._visit(pruned(folder, ids) or folder, outer)
 
@@ -172,7 +172,8 @@ class Lifecycle:
             stage = scope.own_screen.pop()
         done = self._run(task, scope.start, stage)
         if done.result.outcome in BROKEN:
-            self._broken[chain] = f"It continues from {task.id}, which did not pass."
+            if not _went_on(task, done.result):
+                self._broken[chain] = f"It continues from {task.id}, which did not pass."
             self._consider_retry(task, chain, done.result)
         is_over = chain in self._broken or self._course.last_of_chain[chain] == task.id
         if done.stage and not is_over:
@@ -216,3 +217,10 @@ class Lifecycle:
 def _is_setup_file(task: Task) -> bool:
     """An unreadable rules or phrases file also stands in the plan as a setup."""
     return task.file.stem.lower() == "setup"
+
+
+def _went_on(task: Task, result: ItemResult) -> bool:
+    """Whether it ran to its end, and went wrong only at steps that are marked to go on."""
+    pairs = zip(task.steps, result.steps, strict=False)
+    wrong = [(step, done) for step, done in pairs if done.outcome not in ("passed", "skipped")]
+    return bool(wrong) and all(step.goes_on and done.outcome != "not_run" for step, done in wrong)

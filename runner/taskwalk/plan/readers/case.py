@@ -97,7 +97,7 @@ class Case:
         last = self.steps[step]
         check_passage(last.expected, place)
         expected = f"{last.expected}\n{text}".strip()
-        self.steps[step] = Step(last.action, expected, last.place, last.optional)
+        self.steps[step] = replace(last, expected=expected)
 
     def extend_action(self, text: str) -> None:
         last = self.steps[-1]

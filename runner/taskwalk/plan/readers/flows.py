@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from posixpath import join
 
 from taskwalk.errors import UnreadableFile
@@ -44,9 +44,6 @@ _TUNING = (
     "cache", "unstableLogContent", "waitForNetworkIdle", "checkIntervalMs",
 )  # fmt: skip
 _WAIT = "30"
-_GOING_ON = (
-    '"continueOnError" is not followed: {}. Mark a step (optional) if it may not be possible.'
-)
 
 
 def is_script(tree: Value) -> bool:
@@ -95,12 +92,12 @@ def script_cases(tree: dict[str, Value], reading: Reading) -> list[Case]:
     chain: dict[str, Value] = {"chain": "true"} if len(tasks) > 1 else {}
     script.settings = chain | script.settings
     cases = []
-    for number, task in enumerate(tasks, 1):
+    for task in tasks:
         if not isinstance(task, dict):
             raise UnreadableFile(
                 at(place_of(task), 'a task has a "name" and a "flow". Write both.')
             )
-        case = _case(task, script, opening, is_last=number == len(tasks))
+        case = _case(task, script, opening)
         if case.steps and is_on(script.settings.get("chain", "")):
             opening = {}
         cases.append(case)
@@ -151,9 +148,7 @@ def _read_settings(script: _Script, fields: dict[str, Value]) -> None:
             script.pass_over(key, value, place)
 
 
-def _case(
-    task: dict[str, Value], script: _Script, opening: dict[str, Value], *, is_last: bool
-) -> Case:
+def _case(task: dict[str, Value], script: _Script, opening: dict[str, Value]) -> Case:
     case = Case(place_of(task), platform=script.platform, objective=list(script.context))
     own: dict[str, Value] = {}
     for key, value in task.items():
@@ -161,11 +156,9 @@ def _case(
         if key in ("name", "id", "description"):
             own[key] = value
         elif key == "flow":
-            own = _add_flow(case, value, script) | own
+            own = _add_flow(case, value, script, task.get("continueOnError", "")) | own
         elif key == "continueOnError":
-            if is_on(value) and not is_last:
-                going_on = _GOING_ON.format("if this task fails, the later ones are blocked")
-                case.warnings.append(at(place, going_on))
+            continue
         elif setting_key(key) in KEYS:
             own[key] = value
         elif is_verb(key) or not isinstance(value, str):
@@ -179,12 +172,12 @@ def _case(
     return case
 
 
-def _add_flow(case: Case, flow: Value, script: _Script) -> dict[str, Value]:
+def _add_flow(case: Case, flow: Value, script: _Script, goes_on: Value) -> dict[str, Value]:
     """Gives the settings that its items ask for. Ours are for a whole task, so the highest."""
     highest: dict[str, str] = {}
     for fields, place in _items(flow, case.place):
         item = Item(fields, place)
-        step = item.step()
+        step = replace(item.step(), goes_on=is_on(item.options.pop("continueOnError", goes_on)))
         check_passage(step.action + step.expected, place)
         case.add_step(step)
         asked = {"step_turns": item.take("maxRetry")}
@@ -197,9 +190,6 @@ def _add_flow(case: Case, flow: Value, script: _Script) -> dict[str, Value]:
         for key, number in asked.items():
             if number and float(number) > float(highest.get(key, 0)):
                 highest[key] = number
-        if is_on(item.options.pop("continueOnError", "")):
-            going_on = _GOING_ON.format("the task stops at its first step that fails")
-            case.warnings.append(at(place, going_on))
         for key, value in item.options.items():
             if key not in (*_TUNING, *_REFUSED):
                 raise item.error(f'"{item.verb}" has no option "{key}". Remove or reword it.')
