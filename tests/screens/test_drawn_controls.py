@@ -15,6 +15,15 @@ onclick="m.hidden=false"><div id=t class="default text">Pick</div><div class=men
 onclick="t.innerText=event.target.innerText; t.className='text'; hidden=true"
 ><div>Peru</div><div>Chile</div></div></div>"""
 )
+PLAIN = (
+    FRAME
+    + """<p>Size</p><div class="f dropdown" style="cursor:pointer" onclick="m.hidden ^= 1"><input
+type=hidden><div id=t class="default text">Pick</div><div class=menu id=m hidden
+onclick="t.innerText=event.target.innerText; t.className='text'"><div>Small</div><div>Large</div>
+</div></div>"""
+)
+ASKS = """<div role=dialog><button onclick="document.title='Kept'">No, keep it</button>
+<button onclick="document.title='Gone'">Yes, delete it!</button></div>"""
 UNFRAMED = """<div style="cursor:pointer; width:200px"><div>Red<input role=combobox readonly
 aria-label=Tags value=Red style="position:absolute; opacity:0; width:1px; height:1px; padding:0;
 border:0"></div></div>"""
@@ -52,6 +61,19 @@ SCENES = {
         SEARCHED,
         """Click the Country dropdown
         Select "Chile" from the Country dropdown => The Country field is "Chile\"""",
+    ),
+    "a dropdown with no role": fails(
+        PLAIN,
+        """Verify the Size field is empty
+        Select "Large" from Size => The Size dropdown is "Large"
+        Click the Size dropdown => The Size dropdown shows "Small\"""",
+        'it shows "Large"',
+    ),
+    "an answer that goes on": passes(
+        ASKS, 'Accept the dialog => The title is "Gone"\nDismiss the dialog => The title is "Kept"'
+    ),
+    "a drawn title names its list": passes(
+        SHOP.replace(">Products<", ">Your Cart<"), "Verify the cart list has 2 items"
     ),
     "a dropdown with no frame": passes(UNFRAMED, 'Verify the Tags field contains "Red"'),
     "a knob shows a state": passes(

@@ -16,7 +16,7 @@ from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, Node, Snapshot
 from taskwalk.ui.states import find_fold, folds, handle_of, is_on
 from taskwalk.ui.surroundings import difference
 from taskwalk.ui.target import ROW_KINDS, Target
-from taskwalk.ui.text import contains
+from taskwalk.ui.text import contains, plain
 from taskwalk.ui.verdict import Verdict, nearest, not_there
 
 _ANSWERS = {
@@ -225,7 +225,12 @@ def _answer(action: a.Answer, snapshot: Snapshot) -> Aim:
                 )
     # A phone says which button is which, whatever their words.
     role = "accept" if action.accept else "dismiss"
-    if len(marked := [one for one in buttons if one.looks_like == role]) == 1:
+    # So does the first word of "Yes, delete it".
+    start = "yes," if action.accept else "no,"
+    marked = [
+        one for one in buttons if one.looks_like == role or plain(one.caption).startswith(start)
+    ]
+    if len(marked) == 1:
         target = Target(name_of(marked[0], snapshot), "button")
         return at(a.Click(target), target, snapshot, "press", among=marked.__contains__)
     why = (

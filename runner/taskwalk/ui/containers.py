@@ -133,8 +133,9 @@ def _named(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
             yield from _inside(block, Fit.HINTED, kind, snapshot)
             if kind == "table" and (table := _under_bar(block, words, snapshot)):
                 yield Fit.HINTED, table
-        elif found < Fit.HINTED and (title := drawn_title(snapshot)) and title in around:
-            yield from _inside(section_under(title, snapshot), Fit.HINTED, kind, snapshot)
+        elif (title := drawn_title(snapshot)) and title in around:
+            titled = max(title_fit(words, title.caption), Fit.HINTED)
+            yield from _inside(section_under(title, snapshot), titled, kind, snapshot)
 
 
 def _under_bar(bar: Node, words: str, snapshot: Snapshot) -> Node | None:

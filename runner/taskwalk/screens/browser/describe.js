@@ -46,7 +46,7 @@
     return has;
   }
 
-  function roleOf(el, tag, has, position, isLigature) {
+  function roleOf(el, tag, has, position, pointer, isLigature) {
     const given = has.role && tidy(has.role).split(" ")[0];
     if (given) {
       if (/^(none|presentation)$/.test(given) && !el.matches("input, button, a[href]")) return "generic";
@@ -69,6 +69,7 @@
     }
     if (position === "fixed" && /modal|dialog/i.test(`${has.class} ${has.id}`) && tidy(el.textContent)) return "dialog";
     if (isLigature && !el.closest("a, button, [role=button]")) return "img";
+    if (pointer && tag === "div" && has.class && widgets.isDropdown(el)) return "combobox";
     return ROLES[tag] || "generic";
   }
 
@@ -207,7 +208,7 @@
   function element(known, position, pointer) {
     const { source, el, tag } = known, has = attributesOf(el);
     const isLigature = "class" in has && signs.isLigature(el, has.class);
-    const marked = roleOf(el, tag, has, position, isLigature);
+    const marked = roleOf(el, tag, has, position, pointer, isLigature);
     const maySwitch = (marked === "button" || (marked === "generic" && pointer)) && !has["aria-pressed"];
     const knob = maySwitch && widgets.knobOf(known), role = knob ? "switch" : marked;
     const node = {

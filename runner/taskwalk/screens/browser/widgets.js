@@ -96,13 +96,16 @@
     return null;
   }
 
-  // A plain input that searches a dropdown, whose choice is kept in a hidden field beside it.
-  function searchesDropdown(input) {
-    const frame = page.safe(input.parentElement);
+  // A frame that keeps its choice in a hidden field.
+  function keepsChoice(frame) {
     if (!frame || !/dropdown|select|combo/i.test(frame.getAttribute("class") || "")) return false;
     const kept = frame.querySelector(":scope > :is(select, input[type=hidden])");
-    return Boolean(kept) && !isSeen(kept) && isFramed(frame) && !isFramed(input);
+    return Boolean(kept) && !isSeen(kept) && isFramed(frame);
   }
+
+  // Where such a frame has an input to search with, that is the dropdown.
+  const searchesDropdown = (input) => keepsChoice(page.safe(input.parentElement)) && !isFramed(input);
+  const isDropdown = (el) => keepsChoice(el) && !el.querySelector("input:not([type=hidden]), button, [role]");
 
   // A round knob in a track is a switch, whatever its markup says. Gives the state that its side shows.
   function knobOf({ el, style }) {
@@ -122,7 +125,7 @@
   function valueIn(el, role) {
     const input = el.querySelector("input");
     if (input?.value && (isSeen(input) || !tidy(el.innerText))) return input.value;
-    if (role === "combobox" && !el.isContentEditable) return el.matches("[data-placeholder]") ? "" : piecesIn(el).join(", ");
+    if (role === "combobox" && !el.isContentEditable) return el.matches("[data-placeholder]") ? "" : piecesIn(el, keepsChoice(el) && el).join(", ");
     const prompt = el.querySelector("[data-slate-placeholder], .cm-placeholder")?.innerText || "";
     return el.innerText.replace(prompt, "").replace(/[\ufeff\u200b]/g, "").trim();
   }
@@ -170,5 +173,5 @@
     return worded.length > 1 && row.rowIndex === 0 && worded.every(isTitle) && !isBold(next.cells[0]);
   }
 
-  return { isTitleRow, skinOf, searchesDropdown, knobOf, labelsOfReplaced, chosenBeside, valueIn, valueOfParts, asShown, isCard };
+  return { isTitleRow, skinOf, searchesDropdown, isDropdown, knobOf, labelsOfReplaced, chosenBeside, valueIn, valueOfParts, asShown, isCard };
 }
