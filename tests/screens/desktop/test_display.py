@@ -104,7 +104,8 @@ def test_a_scaled_app_has_its_boxes_in_the_pictures_pixels_and_our_environment_i
 
 def test_on_the_users_own_display_their_apps_are_neither_seen_nor_closed(tmp_path, monkeypatch):
     warden = Warden()
-    display = Display(tmp_path, warden)
+    (deep := tmp_path / ("too deep for a socket " * 5)).mkdir()
+    display = Display(deep, warden)
     display.start(Settings(**DESKTOP))
     theirs = subprocess.Popen(["/usr/bin/python3", OFFICE.split()[-1]], env=display.env)
     for name, value in display.env.items():
@@ -139,7 +140,8 @@ def test_a_display_that_is_lost_costs_one_task_and_is_started_again():
     settings = Settings(**DESKTOP)
     with closing(DesktopDriver(settings)) as driver:
         screen = driver.open(settings, None, more=False)
-        (server,) = (one for one in psutil.Process().children() if one.name() == "Xvfb")
+        servers = (one for one in psutil.Process().children() if one.name() == "Xvfb")
+        server = max(servers, key=psutil.Process.create_time)
         server.terminate()
         eventually(lambda: not is_alive(server))
 

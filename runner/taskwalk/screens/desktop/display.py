@@ -19,6 +19,7 @@ from taskwalk.settings import Settings
 PACKAGES = ("xvfb", "dbus", "at-spi2-core", "openbox")
 _START_SECONDS = 30
 _SIZE = "1280x800"
+_LONGEST_FOLDER = 70
 _WITHHELD = re.compile(r"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK|TASKWALK)_.*", re.IGNORECASE)
 # Whatever would lead an app back to the user's own session.
 _OF_THE_SESSION = re.compile(
@@ -80,6 +81,7 @@ class Display:
         self.env = {name: value for name, value in os.environ.items() if not _WITHHELD.match(name)}
         self._folder, self._warden = folder, warden
         self._servers: list[tuple[subprocess.Popen[bytes], Family]] = []
+        self._held: list[int] = []
 
     @property
     def is_alive(self) -> bool:
@@ -101,6 +103,7 @@ class Display:
         for name in ("RUNTIME_DIR", *own):
             (folder := self._folder / name.lower()).mkdir(mode=0o700)
             self.env[f"XDG_{name}"] = str(folder)
+        self.env["XDG_RUNTIME_DIR"] = self._fit_for_sockets(self.env["XDG_RUNTIME_DIR"])
         # Without a cookie, every user of the machine could watch the display and type on it.
         cookie = self._folder / "authority"
         fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
@@ -117,6 +120,13 @@ class Display:
         bus = ["dbus-daemon", "--session", "--nofork", "--print-address"]
         address = f"--address=unix:dir={self.env['XDG_RUNTIME_DIR']}"
         self.env["DBUS_SESSION_BUS_ADDRESS"] = self._serve([*bus, address], answers=True)
+
+    def _fit_for_sockets(self, folder: str) -> str:
+        """A socket's path has about 100 bytes. A deep folder gets a short name through /proc."""
+        if len(os.fsencode(folder)) <= _LONGEST_FOLDER:
+            return folder
+        self._held.append(os.open(folder, os.O_RDONLY))
+        return f"/proc/{os.getpid()}/fd/{self._held[-1]}"
 
     def _serve(self, command: Sequence[str], *, answers: bool = False) -> str:
         """The line by which the server says that it is ready."""
@@ -147,6 +157,8 @@ class Display:
             process.wait()
             if process.stdout:
                 process.stdout.close()
+        while self._held:
+            os.close(self._held.pop())
 
 
 def _authority(family: int, fields: Sequence[bytes]) -> bytes:
