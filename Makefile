@@ -46,7 +46,7 @@ browser: .venv/.runtime
 
 # The tests fetch some of the apps that they run against with npm, make a video with ffmpeg,
 # and drive real desktop apps on a virtual display.
-DESKTOP := xvfb dbus at-spi2-core openbox galculator mousepad python3-gi gir1.2-gtk-3.0
+DESKTOP := xvfb dbus dbus-x11 at-spi2-core openbox galculator mousepad python3-gi gir1.2-gtk-3.0
 programs:
 	@for name in npm ffmpeg; do command -v $$name >/dev/null || { $(call apt_install,$$name); } \
 		|| echo "Could not install $$name, which some tests need."; done
