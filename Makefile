@@ -22,7 +22,7 @@ help:
 	@echo 'make bench   run the benchmarks'
 
 demo: browser
-	$(BIN)/taskwalk run tasks/demo $(ARGS)
+	$(BIN)/taskwalk run $(ARGS)
 
 test: .venv/.dev browser programs
 	$(BIN)/pytest -n 2 $(ARGS)
