@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from taskwalk.agent.models import Models
 from taskwalk.errors import TaskwalkError
-from taskwalk.plan.build import build_plan
 from taskwalk.plan.layers import read_environment
 from taskwalk.plan.model import Plan
 from taskwalk.plan.whole_run import runs_to_keep
@@ -71,16 +70,7 @@ def plan_for(
     project = Path.cwd()
     environ = read_environment(project)
     models = models or Models(environ)
-    plan = build_plan(
-        request.paths,
-        project=project,
-        root=request.root,
-        flags=request.settings,
-        environ=environ,
-        tags=request.tags,
-        keyword=request.keyword,
-        transcribe=Transcriber(project, models, may_spend),
-    )
+    plan = request.plan(project, environ, Transcriber(project, models, may_spend))
     # A misspelt provider is wrong usage, and is said before anything runs.
     for settings in {task.settings.model: task.settings for task in plan.items()}.values():
         models.named(settings)

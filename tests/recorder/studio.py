@@ -1,12 +1,10 @@
 """A real `taskwalk record`, and a person at its page in a real browser."""
 
-import re
-import signal
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from server.serving import PATIENCE, Client, no_other_devices, until
+from server.serving import PATIENCE, listening, no_other_devices, until
 from taskwalk.screens.browser.locate import LAUNCH_ARGS, find_browser
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -17,19 +15,9 @@ def recording(project, *arguments, phones=()):
     """The client has the page's address as `page`, and in the end all that was printed."""
     with no_other_devices(*phones) as env:
         process = project.start("record", "--no-open", *arguments, env=env)
-        try:
-            said = process.stdout.readline()
-            found = re.search(r"(http://127\.0\.0\.1:\d+)/#token=([^&]+)\S*", said)
-            assert found, said + process.stdout.read()
-            client = Client(found[1], found[2])
-            client.page, client.process, client.env = found[0], process, env
+        with listening(process, r"(http://127\.0\.0\.1:\d+)/#token=([^&]+)\S*") as client:
+            client.env = env
             yield client
-            process.send_signal(signal.SIGINT)
-            client.output = said + process.communicate(timeout=PATIENCE)[0]
-            assert "Traceback" not in client.output, client.output
-        finally:
-            with suppress(OSError):
-                process.kill()
 
 
 @contextmanager

@@ -82,16 +82,25 @@ def served(project, *arguments, phones=(), env=None):
     """The client has the server's process as `process`, and all that it printed as `output`."""
     with no_other_devices(*phones) as devices:
         process = project.start("serve", "--port", "0", *arguments, env=devices | (env or {}))
-        try:
-            said = process.stdout.readline()
-            address = re.search(r"http://127\.0\.0\.1:\d+", said)
-            assert address, said + process.stdout.read()
-            client = Client(address[0], (env or {}).get("TASKWALK_TOKEN"))
-            client.process = process
+        with listening(
+            process, r"(http://127\.0\.0\.1:\d+)", (env or {}).get("TASKWALK_TOKEN")
+        ) as client:
             yield client
-            process.send_signal(signal.SIGINT)
-            client.output = said + process.communicate(timeout=PATIENCE)[0]
-            assert "Traceback" not in client.output, client.output
-        finally:
-            with suppress(OSError):
-                process.kill()
+
+
+@contextmanager
+def listening(process, pattern, token=None):
+    """The pattern finds the server's address, and in a second group any token that it printed."""
+    try:
+        said = process.stdout.readline()
+        found = re.search(pattern, said)
+        assert found, said + process.stdout.read()
+        client = Client(found[1], found[2] if found.lastindex > 1 else token)
+        client.page, client.process = found[0], process
+        yield client
+        process.send_signal(signal.SIGINT)
+        client.output = said + process.communicate(timeout=PATIENCE)[0]
+        assert "Traceback" not in client.output, client.output
+    finally:
+        with suppress(OSError):
+            process.kill()

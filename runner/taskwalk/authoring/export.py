@@ -16,7 +16,6 @@ from taskwalk.authoring.spelling import Call, spelled_out
 from taskwalk.errors import StepError, UnreadableFile, UsageError
 from taskwalk.language import variables
 from taskwalk.language.understand import checks_something
-from taskwalk.plan.build import build_plan
 from taskwalk.plan.layers import read_environment
 from taskwalk.plan.model import Task
 from taskwalk.plan.unwritten import plan_unwritten
@@ -70,16 +69,7 @@ def export(request: Request, target: Path) -> Exported:
         for name, value in whole.items()
         if not name.upper().startswith("TASKWALK_") or name.upper() in _HEEDED
     }
-    plan = build_plan(
-        request.paths,
-        project=project,
-        root=request.root,
-        flags=request.settings,
-        environ=environ,
-        tags=request.tags,
-        keyword=request.keyword,
-        transcribe=Transcriber(project, Models(environ), False),
-    )
+    plan = request.plan(project, environ, Transcriber(project, Models(environ), False))
     if problem := next((task.problem for task in plan.items() if task.problem), ""):
         raise UnreadableFile(problem)
     writer = _Writer(project, environ, secrets_of(plan, Secrets(whole)), request.settings)

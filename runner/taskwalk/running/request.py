@@ -7,8 +7,10 @@ from importlib import metadata
 from pathlib import Path
 
 from taskwalk.errors import UsageError
+from taskwalk.plan.build import build_plan
 from taskwalk.plan.declared import as_value
 from taskwalk.plan.model import Plan
+from taskwalk.plan.readers.reading import Transcribe
 from taskwalk.plan.whole_run import gate_of, narrowing_paths
 from taskwalk.results.events import Origin, RunStarted
 from taskwalk.results.model import Choice, RunInfo
@@ -28,6 +30,20 @@ class Request:
     tags: Sequence[str] = ()
     keyword: str | None = None
     posted: str = ""
+
+    def plan(
+        self, project: Path, environ: Mapping[str, str], transcribe: Transcribe | None = None
+    ) -> Plan:
+        return build_plan(
+            self.paths,
+            project=project,
+            root=self.root,
+            flags=self.settings,
+            environ=environ,
+            tags=self.tags,
+            keyword=self.keyword,
+            transcribe=transcribe,
+        )
 
 
 @dataclass(frozen=True)

@@ -155,8 +155,8 @@ class Watch:
         is_saving = self.screen.exchange() is Exchange.SAVING
         return is_new and not (snapshot.half_loaded or is_saving)
 
-    def is_quiet(self, patience: Patience, since: float = 0) -> bool:
-        return self._looked_at >= self._quiet_at(patience.settle, since)
+    def is_quiet(self, patience: Patience) -> bool:
+        return self._looked_at >= self._quiet_at(patience.settle)
 
     def is_at_rest(self, patience: Patience) -> bool:
         """Quiet, and no timer of the last action's is about to draw something."""
@@ -165,7 +165,7 @@ class Watch:
             is_overdue or not self._lingers(self._acted_at, patience)
         )
 
-    def _quiet_at(self, window: float, since: float) -> float:
+    def _quiet_at(self, window: float, since: float = 0) -> float:
         return math.inf if self._idle_since is None else max(self._idle_since, since) + window
 
     def _lingers(self, since: float, patience: Patience) -> bool:

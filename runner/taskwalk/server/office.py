@@ -13,7 +13,6 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from taskwalk.errors import UsageError
-from taskwalk.plan.build import build_plan
 from taskwalk.plan.declared import as_value
 from taskwalk.plan.layers import TOKEN, read_environment
 from taskwalk.plan.model import Plan
@@ -90,16 +89,7 @@ class Office:
     def _plan(self, order: Order) -> Plan:
         if order.kind != "run":
             return plan_posted(order, self.place, self.environ()).plan
-        request = request_of(order, self.place)
-        return build_plan(
-            request.paths,
-            project=self.project,
-            root=request.root,
-            flags=request.settings,
-            environ=self.environ(),
-            tags=request.tags,
-            keyword=request.keyword,
-        )
+        return request_of(order, self.place).plan(self.project, self.environ())
 
     def secrets_in(self, plan: Plan) -> Secrets:
         found = Secrets(self.environ())
