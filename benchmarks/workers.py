@@ -15,8 +15,8 @@ from unittest.mock import patch
 
 from taskwalk.api import Manner, Request, run_request
 from taskwalk.results.events import Event, ItemFinished, RunFinished, RunStarted
-from taskwalk.running.bench import Bench
-from taskwalk.running.jobs import Done, Job
+from taskwalk.running.items.bench import Bench
+from taskwalk.running.items.jobs import Done, Job
 from taskwalk.running.parallel.remote import Remote
 
 WAITING_TASKS, WAIT_SECONDS, TARGET = 20, 5, 3

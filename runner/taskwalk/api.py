@@ -20,17 +20,17 @@ from taskwalk.results.folder import JOURNAL, LOG, RESULTS, find_run, new_run_fol
 from taskwalk.results.journal import Journal, read_journal
 from taskwalk.results.model import Ruling, RunResult
 from taskwalk.results.pruning import prune
-from taskwalk.running.app import App
-from taskwalk.running.course import Course
-from taskwalk.running.logs import logging_to
-from taskwalk.running.minutes import Minutes
+from taskwalk.running.masking import secrets_of
 from taskwalk.running.project import Project
-from taskwalk.running.request import Manner, Request, as_before, info_of, origin_of, portion_of
-from taskwalk.running.resuming import fit_to_store, outdated
-from taskwalk.running.runner import Fit, Run, run_here
-from taskwalk.running.scans import Transcriber
+from taskwalk.running.runs.app_process import App
+from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.logs import logging_to
+from taskwalk.running.runs.minutes import Minutes
+from taskwalk.running.runs.request import Manner, Request, as_before, info_of, origin_of, portion_of
+from taskwalk.running.runs.resuming import fit_to_store, outdated
+from taskwalk.running.runs.runner import Fit, Run, run_here
+from taskwalk.running.runs.scans import Transcriber
 from taskwalk.running.stopping import Aborted, Stop
-from taskwalk.running.telling import secrets_of
 from taskwalk.running.values import built_in
 from taskwalk.screens import Drivers
 from taskwalk.secrets import Secrets
@@ -114,7 +114,7 @@ def run_request(
         if not spread and (first := portion.first_settings):
             drivers.warm(first)
         # This takes a while, as starting a browser does.
-        from taskwalk.running.opening import opening_event
+        from taskwalk.running.runs.first_event import opening_event
 
         began, info = time.monotonic(), info.model_copy(update={"id": folder.name})
         origin = fit_to_store(origin_of(request, manner))

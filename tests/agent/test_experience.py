@@ -8,7 +8,7 @@ import pytest
 from agent.paper_shop import PORTABLE, Brain
 from agent.scripted import APPROVES, act, add_mug, checks, click, number, type_in
 from taskwalk import api
-from taskwalk.running.survey import survey
+from taskwalk.running.forecast.survey import survey
 
 MUG = "Put a mug in the cart"
 CONFIRMS = "The shop confirms it"

@@ -10,8 +10,8 @@ from agent.model_servers import ModelServer
 from agent.paper_shop import Brain
 from agent.scripted import APPROVES, act, add_mug, checks, click, type_in
 from projects import Project, rules
-from taskwalk.running.pacing import pause
-from taskwalk.running.watch import Clock, Watch
+from taskwalk.running.watching.pacing import pause
+from taskwalk.running.watching.watch import Clock, Watch
 from taskwalk.ui.screen import Limits
 from taskwalk.ui.snapshot import Snapshot
 from webapp import WebApp

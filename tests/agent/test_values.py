@@ -6,7 +6,7 @@ import pytest
 
 from taskwalk.agent.values import copied_number, unchecked_values
 from taskwalk.errors import StepError
-from taskwalk.running.model_guards import refuse_unasked
+from taskwalk.running.learning.model_guards import refuse_unasked
 from taskwalk.ui.actions import Click
 from taskwalk.ui.checks import Shown
 from taskwalk.ui.snapshot import Node, Snapshot

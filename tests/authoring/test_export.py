@@ -17,7 +17,7 @@ from taskwalk.language.printer import sentence
 from taskwalk.plan.build import build_plan
 from taskwalk.plan.model import Step
 from taskwalk.recordings.model import Part
-from taskwalk.running.notebook import Notebook
+from taskwalk.running.learning.notebook import Notebook
 from taskwalk.ui.actions import AskModel
 
 CASES = """\

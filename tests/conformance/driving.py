@@ -9,12 +9,12 @@ from conformance.rig import Rig
 from projects import Project, rules
 from taskwalk.language.grammar import parse
 from taskwalk.plan.build import build_plan
-from taskwalk.running.jobs import Start
-from taskwalk.running.script import Performer
-from taskwalk.running.sites import Sites
-from taskwalk.running.stages import Stages, go_to_start
+from taskwalk.running.acting.script import Performer
+from taskwalk.running.items.jobs import Start
+from taskwalk.running.items.sites import Sites
+from taskwalk.running.items.stages import Stages, go_to_start
 from taskwalk.running.values import Values
-from taskwalk.running.watch import Clock
+from taskwalk.running.watching.watch import Clock
 from taskwalk.screens import Drivers
 from taskwalk.secrets import Secrets
 

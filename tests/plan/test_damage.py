@@ -8,8 +8,8 @@ import pytest
 
 from taskwalk.agent.models import Models
 from taskwalk.errors import UsageError
+from taskwalk.running.forecast.survey import survey
 from taskwalk.running.project import Project
-from taskwalk.running.survey import survey
 from taskwalk.secrets import Secrets
 
 WHOLE = {

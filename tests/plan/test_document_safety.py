@@ -16,8 +16,8 @@ from plan.documents_made import WRITERS, saved
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import BadSetting
 from taskwalk.plan.readers import markdown, pdf, text, word
+from taskwalk.plan.readers.prose.unrun import unrun_warnings
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.unrun import unrun_warnings
 
 CLICK, SEEN = 'Click "V{n}"', '"W{n}" is displayed'
 LINES = [

@@ -6,7 +6,7 @@ import pytest
 
 from taskwalk.language.grammar import parse
 from taskwalk.plan.placeholders import fill
-from taskwalk.running.notebook import Notebook
+from taskwalk.running.learning.notebook import Notebook
 from taskwalk.ui.actions import Type
 from taskwalk.ui.target import Target
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from taskwalk.plan.readers.wording import excerpt
+from taskwalk.plan.readers.prose.wording import excerpt
 
 A, B = 'Click "A"', 'Click "B"'
 SEEN_A, SEEN_B = '"A done" is displayed', '"B done" is displayed'

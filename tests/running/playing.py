@@ -12,15 +12,15 @@ from taskwalk.results.events import Origin, RunFinished
 from taskwalk.results.folder import JOURNAL
 from taskwalk.results.journal import Journal
 from taskwalk.results.model import RunInfo
-from taskwalk.running.course import Course
-from taskwalk.running.jobs import Done
-from taskwalk.running.lifecycle import Lifecycle, Scope
-from taskwalk.running.minutes import Minutes
-from taskwalk.running.opening import opening_event
+from taskwalk.running.items.jobs import Done
 from taskwalk.running.parallel.crew import run_crew
 from taskwalk.running.parallel.units import cut
-from taskwalk.running.portions import Portion
 from taskwalk.running.project import Project
+from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.first_event import opening_event
+from taskwalk.running.runs.lifecycle import Lifecycle, Scope
+from taskwalk.running.runs.minutes import Minutes
+from taskwalk.running.runs.portions import Portion
 from taskwalk.running.stopping import Stop
 from taskwalk.secrets import Secrets
 

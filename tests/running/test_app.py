@@ -10,7 +10,7 @@ import pytest
 from projects import rules
 from real_apps.apps import free_port
 from taskwalk.errors import StepError
-from taskwalk.running.app import App
+from taskwalk.running.runs.app_process import App
 from taskwalk.settings import Settings
 
 PYTHON = shlex.quote(sys.executable)

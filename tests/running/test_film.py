@@ -9,7 +9,7 @@ from PIL import Image
 
 from projects import rules
 from running.test_secrets import red_pixels
-from taskwalk.running import film
+from taskwalk.running.watching import film
 
 PAGE = """<style>input { color: #f00; font: bold 40px sans-serif; width: 600px }</style>
 <label>Token <input></label><button onclick="this.after('%s')">Save</button>"""

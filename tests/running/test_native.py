@@ -8,7 +8,7 @@ from running import pretend_device
 from taskwalk import screens
 from taskwalk.errors import StepError
 from taskwalk.plan.build import build_plan
-from taskwalk.running.guards import refuse_unasked_app
+from taskwalk.running.acting.guards import refuse_unasked_app
 from taskwalk.ui import actions as a
 
 FAST = {"timeout": 0.3, "settle": 60, "reaction": 0.4, "screenshots": "failures"}

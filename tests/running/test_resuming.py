@@ -16,8 +16,8 @@ from taskwalk.results.events import ItemFinished, Origin, RunStarted
 from taskwalk.results.journal import read_journal
 from taskwalk.results.model import StepResult
 from taskwalk.results.shards import merge
-from taskwalk.running.portions import shard
-from taskwalk.running.resuming import fit_to_store, flags_of, left_of, without_password
+from taskwalk.running.runs.portions import shard
+from taskwalk.running.runs.resuming import fit_to_store, flags_of, left_of, without_password
 
 FILES = ["setup.txt", "a.txt", "b.txt", "teardown.txt"]
 

@@ -9,8 +9,8 @@ from running.playing import Play, outcomes
 from taskwalk.errors import UsageError
 from taskwalk.results.events import Origin
 from taskwalk.results.journal import read_journal
-from taskwalk.running.portions import last_failed, only
-from taskwalk.running.resuming import flags_of, left_of
+from taskwalk.running.runs.portions import last_failed, only
+from taskwalk.running.runs.resuming import flags_of, left_of
 
 CHAIN = {"c/rules.md": rules(chain=True), "c/1.txt": None, "c/2.txt": None, "c/3.txt": None}
 AROUND = {"setup.txt": None, "teardown.txt": None}

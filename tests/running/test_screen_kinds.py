@@ -2,7 +2,7 @@
 
 import pytest
 
-from taskwalk.running.screen_kinds import kind_of
+from taskwalk.running.learning.screen_kinds import kind_of
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import Node, Snapshot
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from projects import rules
 from taskwalk.errors import StepError
-from taskwalk.running.telling import presentable
+from taskwalk.running.masking import presentable
 from taskwalk.secrets import Secrets
 
 SECRET = 'zq7<"Wx &é/k9vv'

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from taskwalk.errors import StepError
-from taskwalk.running.guards import refuse_never
+from taskwalk.running.acting.guards import refuse_never
 from taskwalk.screens.sight import with_sight
 from taskwalk.screens.sight.misread_secrets import add_misread
 from taskwalk.secrets import Secrets

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from taskwalk.errors import StepError, TaskwalkError, capitalised, ended
 from taskwalk.results.model import Outcome
-from taskwalk.running.logs import logging_to
+from taskwalk.running.runs.logs import logging_to
 from taskwalk.running.stopping import Aborted, Interrupted, OutOfTime, Stop
 from taskwalk.secrets import Secrets
 

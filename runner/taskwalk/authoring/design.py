@@ -18,9 +18,9 @@ from taskwalk.language.printer import sentence
 from taskwalk.language.variables import fill
 from taskwalk.plan.model import Step
 from taskwalk.results.model import ItemResult, StepResult, Usage
-from taskwalk.running.model_guards import model_sites, refuse_unasked, site_of
-from taskwalk.running.rungs import forbids_model
-from taskwalk.running.step import Stepper
+from taskwalk.running.items.step import Stepper
+from taskwalk.running.ladder.rungs import forbids_model
+from taskwalk.running.learning.model_guards import model_sites, refuse_unasked, site_of
 from taskwalk.ui import actions as a
 from taskwalk.ui.snapshot import Node, Snapshot
 

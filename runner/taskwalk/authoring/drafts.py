@@ -12,8 +12,8 @@ from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line, lines_of, without_optional_mark
 from taskwalk.language.variables import fill
 from taskwalk.plan.model import Step, Task
+from taskwalk.running.items.step import Stepper
 from taskwalk.running.sentences import script_of
-from taskwalk.running.step import Stepper
 from taskwalk.secrets import MASK, REFERENCE
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check, Shown

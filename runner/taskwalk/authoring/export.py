@@ -19,10 +19,10 @@ from taskwalk.language.understand import checks_something
 from taskwalk.plan.layers import read_environment
 from taskwalk.plan.model import Task
 from taskwalk.plan.unwritten import plan_unwritten
-from taskwalk.running.request import Request
-from taskwalk.running.scans import Transcriber
+from taskwalk.running.masking import secrets_of
+from taskwalk.running.runs.request import Request
+from taskwalk.running.runs.scans import Transcriber
 from taskwalk.running.sentences import script_of
-from taskwalk.running.telling import secrets_of
 from taskwalk.running.values import Values
 from taskwalk.secrets import MASK, Secrets
 

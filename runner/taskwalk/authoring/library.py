@@ -10,8 +10,8 @@ from taskwalk.plan.build import build_plan
 from taskwalk.plan.limits import FOLDER_DEPTH
 from taskwalk.plan.listing import list_folder
 from taskwalk.plan.model import Plan
-from taskwalk.running.scans import Transcriber
-from taskwalk.running.telling import secrets_of
+from taskwalk.running.masking import secrets_of
+from taskwalk.running.runs.scans import Transcriber
 
 
 @dataclass

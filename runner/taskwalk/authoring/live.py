@@ -24,17 +24,17 @@ from taskwalk.results.attempts import BROKEN
 from taskwalk.results.events import Listener
 from taskwalk.results.folder import LOG
 from taskwalk.results.model import Finding, ItemResult, Outcome, StepResult, Usage
-from taskwalk.running.app import App
-from taskwalk.running.capture import capture
-from taskwalk.running.film import Film
-from taskwalk.running.jobs import Start
-from taskwalk.running.means import Means
-from taskwalk.running.model_guards import Confirm
+from taskwalk.running.items.jobs import Start
+from taskwalk.running.items.means import Means
+from taskwalk.running.items.stages import Stage, go_to_start
+from taskwalk.running.items.step import Stepper
+from taskwalk.running.learning.model_guards import Confirm
+from taskwalk.running.masking import presentable, secrets_of
 from taskwalk.running.project import Project
-from taskwalk.running.stages import Stage, go_to_start
-from taskwalk.running.step import Stepper
-from taskwalk.running.telling import presentable, secrets_of
+from taskwalk.running.runs.app_process import App
 from taskwalk.running.values import built_in, new_unique
+from taskwalk.running.watching.capture import capture
+from taskwalk.running.watching.film import Film
 from taskwalk.screens import Drivers
 from taskwalk.secrets import Secrets
 from taskwalk.ui.snapshot import Snapshot

@@ -12,7 +12,7 @@ from taskwalk.errors import StepError, UsageError
 from taskwalk.plan.model import Step
 from taskwalk.results.attempts import BROKEN
 from taskwalk.results.model import Outcome, StepResult
-from taskwalk.running.replaying import instructions
+from taskwalk.running.ladder.replaying import instructions
 from taskwalk.ui.checks import Check
 
 

@@ -10,8 +10,8 @@ from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line, Optional, lines_of, without_optional_mark
 from taskwalk.plan.model import Step, Task
 from taskwalk.recordings.model import Part
-from taskwalk.running.notebook import Notebook, Page
-from taskwalk.running.replaying import instructions
+from taskwalk.running.ladder.replaying import instructions
+from taskwalk.running.learning.notebook import Notebook, Page
 from taskwalk.running.sentences import is_optional, script_of
 from taskwalk.running.values import Values
 from taskwalk.secrets import Secrets

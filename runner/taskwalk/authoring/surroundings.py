@@ -7,16 +7,16 @@ from dataclasses import replace
 from taskwalk.plan.model import Folder, Plan, Task
 from taskwalk.results.events import Listener, Origin
 from taskwalk.results.model import ItemResult, RunInfo
-from taskwalk.running.bench import Bench
-from taskwalk.running.course import Course
-from taskwalk.running.jobs import Done, Job, Start
-from taskwalk.running.lifecycle import Lifecycle, Scope
-from taskwalk.running.means import Means
-from taskwalk.running.minutes import Minutes
-from taskwalk.running.opening import opening_event
-from taskwalk.running.portions import Portion
+from taskwalk.running.items.bench import Bench
+from taskwalk.running.items.jobs import Done, Job, Start
+from taskwalk.running.items.means import Means
+from taskwalk.running.items.stages import Stage
 from taskwalk.running.project import Project
-from taskwalk.running.stages import Stage
+from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.first_event import opening_event
+from taskwalk.running.runs.lifecycle import Lifecycle, Scope
+from taskwalk.running.runs.minutes import Minutes
+from taskwalk.running.runs.portions import Portion
 
 
 class _Handover(Bench):

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from taskwalk.plan.model import Step, Task
 from taskwalk.plan.procedures import Procedures
 from taskwalk.results.model import ItemResult, Outcome, StepResult, Usage
-from taskwalk.running.apps import late_crash
-from taskwalk.running.evaluating import objection
-from taskwalk.running.film import Film
-from taskwalk.running.jobs import Start
-from taskwalk.running.native_watch import NativeWatch
-from taskwalk.running.stages import Stage
-from taskwalk.running.step import Stepper
+from taskwalk.running.items.foreground import late_crash
+from taskwalk.running.items.jobs import Start
+from taskwalk.running.items.stages import Stage
+from taskwalk.running.items.step import Stepper
+from taskwalk.running.ladder.evaluating import objection
+from taskwalk.running.watching.film import Film
+from taskwalk.running.watching.native_watch import NativeWatch
 from taskwalk.secrets import REFERENCE
 
 

@@ -29,7 +29,7 @@ def check(as_json: bool, prompt: bool, **choice: Any) -> None:
     from taskwalk.api import plan_for
     from taskwalk.plan.build import collecting_seldom
     from taskwalk.reports.escaping import one_line
-    from taskwalk.running.survey import survey
+    from taskwalk.running.forecast.survey import survey
 
     with collecting_seldom():
         data = survey(*plan_for(request_from(**choice)), with_prompts=prompt)

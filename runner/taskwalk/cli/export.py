@@ -34,7 +34,7 @@ def export(
     """Write a file or folder of tasks, with their recordings, as Python tests for pytest."""
     from taskwalk.authoring import export as exporting
     from taskwalk.authoring.saving import Exists, stem_for, write_file
-    from taskwalk.running.request import Request
+    from taskwalk.running.runs.request import Request
 
     output = output or Path(f"test_{stem_for(task.absolute().stem)}.py")
     if output.is_dir():

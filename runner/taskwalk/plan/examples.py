@@ -10,7 +10,7 @@ from taskwalk.plan.declared import at
 from taskwalk.plan.model import Task
 from taskwalk.plan.placeholders import as_typed, fill, fill_plainly, unfilled
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.labels import Role, field_role
+from taskwalk.plan.readers.prose.labels import Role, field_role
 
 _PRIVATE = re.compile(r"pass(?:w|$)|pwd|secret|token|\bpin\b|card|cvv|key$", re.IGNORECASE)
 _AN_ID = re.compile(r"[\w-]{1,30}")

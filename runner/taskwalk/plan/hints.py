@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from taskwalk.plan.declared import at
 from taskwalk.plan.model import Task
-from taskwalk.plan.readers import wording
+from taskwalk.plan.readers.prose import wording
 from taskwalk.settings import Platform
 
 _EARLIER = re.compile(

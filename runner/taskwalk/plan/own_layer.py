@@ -7,7 +7,7 @@ from taskwalk.plan.data_files import tree_rows
 from taskwalk.plan.declared import BadSetting, Declared, Value, as_text, at, setting_key
 from taskwalk.plan.layer import KEYS, Layer, make_layer, near_miss
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.labels import Role, field_role
+from taskwalk.plan.readers.prose.labels import Role, field_role
 
 
 def own_layer(case: Case, base: Path) -> Layer:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from taskwalk.plan.readers import wording
+from taskwalk.plan.readers.prose import wording
 from taskwalk.ui.target import quote
 
 _PLACEHOLDER = r"<(?P<angled>[^<>\n]{1,80})>|(?<!\$)\{(?P<braced>[^{}\n]{1,80})\}"

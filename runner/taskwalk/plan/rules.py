@@ -9,7 +9,7 @@ from taskwalk.plan.declared import BadSetting, setting_key
 from taskwalk.plan.files import naming, read_bytes
 from taskwalk.plan.layer import KEYS, Layer, make_layer
 from taskwalk.plan.readers import reader_for
-from taskwalk.plan.readers.wording import excerpt
+from taskwalk.plan.readers.prose.wording import excerpt
 
 _GUARDS = ("never", "allow", "mask")
 _LIKE_A_SETTING = re.compile(r"^[ \t]*+([\w-]++)[ \t]*+[:=][ \t]*(.*)", re.MULTILINE)

@@ -18,8 +18,8 @@ from taskwalk.plan.model import Task
 from taskwalk.plan.own_layer import own_layer
 from taskwalk.plan.readers import reader_for
 from taskwalk.plan.readers.case import Case
+from taskwalk.plan.readers.prose.unrun import unrun_warnings
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.unrun import unrun_warnings
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.tree import MOST_STEPS
 from taskwalk.settings import Settings

@@ -23,7 +23,7 @@ from taskwalk.processes import Family, take_pipes
 
 if TYPE_CHECKING:
     from taskwalk.results.model import RunResult
-    from taskwalk.running.means import Means
+    from taskwalk.running.items.means import Means
     from taskwalk.server.narrating import Send
 
 ENDED = "ended"

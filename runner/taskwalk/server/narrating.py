@@ -15,10 +15,10 @@ from taskwalk.language.printer import sentence
 from taskwalk.plan.devices import PHONES
 from taskwalk.results.events import Event, ItemFinished, StepFinished, StepStarted
 from taskwalk.results.model import Usage
-from taskwalk.running.act import Actor
-from taskwalk.running.capture import capture
-from taskwalk.running.stages import Stage
-from taskwalk.running.telling import presentable
+from taskwalk.running.acting.act import Actor
+from taskwalk.running.items.stages import Stage
+from taskwalk.running.masking import presentable
+from taskwalk.running.watching.capture import capture
 from taskwalk.server.leash import refuse_beyond
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a

@@ -16,7 +16,7 @@ from taskwalk.errors import UsageError
 from taskwalk.plan.declared import as_value
 from taskwalk.plan.layers import TOKEN, read_environment
 from taskwalk.plan.model import Plan
-from taskwalk.running.telling import secrets_of
+from taskwalk.running.masking import secrets_of
 from taskwalk.secrets import Secrets
 from taskwalk.server.orders import Order, Place, claims_of, request_of
 from taskwalk.server.posted import plan_posted

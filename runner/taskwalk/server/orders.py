@@ -10,7 +10,7 @@ from pydantic import BaseModel, JsonValue
 
 from taskwalk.errors import UsageError
 from taskwalk.plan.model import Plan
-from taskwalk.running.request import Request
+from taskwalk.running.runs.request import Request
 from taskwalk.server.paths import Refused, confined
 
 Kind = Literal["command", "testcase", "yaml_testcase", "run"]

@@ -22,13 +22,13 @@ from taskwalk.plan.model import Folder, Plan, Remark, Step, Task
 from taskwalk.plan.openings import opening
 from taskwalk.plan.own_layer import own_layer
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.flows import is_script, script_cases
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.records import record_case
+from taskwalk.plan.readers.structured.flows import is_script, script_cases
+from taskwalk.plan.readers.structured.records import record_case
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.yaml_tree import load_yaml
-from taskwalk.running.rungs import forbids_model
-from taskwalk.running.telling import secrets_of
+from taskwalk.running.ladder.rungs import forbids_model
+from taskwalk.running.masking import secrets_of
 from taskwalk.running.values import texts_of
 from taskwalk.secrets import REFERENCE, Secrets
 from taskwalk.server.orders import Order, Place

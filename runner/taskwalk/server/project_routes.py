@@ -15,7 +15,7 @@ from taskwalk.plan.model import Folder
 from taskwalk.results.folder import JOURNAL, RESULTS
 from taskwalk.results.model import FORMAT, Ruling, RunInfo
 from taskwalk.results.workspace import entries
-from taskwalk.running.telling import presentable
+from taskwalk.running.masking import presentable
 from taskwalk.server import bodies
 from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.orders import Order, shown

@@ -4,7 +4,7 @@ from running.playing import Play
 from taskwalk.recordings.experience import Shelf
 from taskwalk.recordings.model import Lesson, Part
 from taskwalk.results.model import ItemResult
-from taskwalk.running.jobs import Job, Start
+from taskwalk.running.items.jobs import Job, Start
 from taskwalk.running.parallel import messages as m
 from taskwalk.running.parallel import returns
 from taskwalk.running.parallel.mirror import Mirror

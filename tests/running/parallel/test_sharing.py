@@ -12,8 +12,8 @@ from taskwalk.errors import UsageError
 from taskwalk.results.journal import read_journal
 from taskwalk.results.shards import merge
 from taskwalk.running.parallel.units import cut, hints
-from taskwalk.running.portions import shard
-from taskwalk.running.resuming import left_of
+from taskwalk.running.runs.portions import shard
+from taskwalk.running.runs.resuming import left_of
 
 FILES = ["setup.txt", "a.txt", "b.txt", "c.txt", "teardown.txt"]
 TWO_CASES = "ID,Step\nA,Reload the page\nB,Reload the page\n"

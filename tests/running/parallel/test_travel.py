@@ -12,14 +12,14 @@ from running.playing import Play
 from taskwalk.errors import StepError, UsageError
 from taskwalk.recordings.model import Recording
 from taskwalk.results.model import ItemResult, StepResult
-from taskwalk.running.jobs import Job, Start
+from taskwalk.running.items.jobs import Job, Start
+from taskwalk.running.items.sites import Sites
 from taskwalk.running.parallel import messages as m
 from taskwalk.running.parallel import remote, returns
 from taskwalk.running.parallel.cluster import Cluster
 from taskwalk.running.parallel.handover import Handover
 from taskwalk.running.parallel.line import Lost
 from taskwalk.running.parallel.parcel import pack
-from taskwalk.running.sites import Sites
 from taskwalk.running.stopping import Stop
 from taskwalk.secrets import Secrets
 

@@ -9,7 +9,7 @@ from phones.android import apk
 from phones.android_views import Views
 from phones.ios import element
 from taskwalk.language.grammar import parse
-from taskwalk.running.aim import aim
+from taskwalk.running.acting.aim import aim
 from taskwalk.screens.android.apk import package_of
 from taskwalk.screens.android.dump import read_dump
 from taskwalk.screens.android.logcat import read_crash

@@ -8,7 +8,7 @@ from taskwalk.authoring.export import export
 from taskwalk.authoring.recorder.passwords import guard_of
 from taskwalk.authoring.recorder.take import Take
 from taskwalk.authoring.saving import Exists, as_steps, save_task, stem_for, write_file
-from taskwalk.running.request import Request
+from taskwalk.running.runs.request import Request
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from taskwalk.authoring.recorder.frames import Frame, Stale
 from taskwalk.authoring.recorder.parts import part_at, parts_of, target_of
 from taskwalk.authoring.recorder.strokes import Point, Stroke, point_on
 from taskwalk.language.variables import escape, fill
-from taskwalk.running.popups import takes_keys
+from taskwalk.running.acting.popups import takes_keys
 from taskwalk.ui import actions as a
 from taskwalk.ui import layout
 from taskwalk.ui.candidates import Purpose

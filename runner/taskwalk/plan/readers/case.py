@@ -6,10 +6,10 @@ from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
 from taskwalk.plan.declared import Declared, at, split_tags
 from taskwalk.plan.model import Step
-from taskwalk.plan.readers.labels import Role, is_named, known_meaning
-from taskwalk.plan.readers.literal import is_literal_action
-from taskwalk.plan.readers.tagging import tags_of
-from taskwalk.plan.readers.wording import data_pairs, is_claim, is_placeholder
+from taskwalk.plan.readers.prose.labels import Role, is_named, known_meaning
+from taskwalk.plan.readers.prose.literal import is_literal_action
+from taskwalk.plan.readers.prose.tagging import tags_of
+from taskwalk.plan.readers.prose.wording import data_pairs, is_claim, is_placeholder
 from taskwalk.settings import Platform
 
 EMPTY = "the file is empty. Write its steps, or remove it."

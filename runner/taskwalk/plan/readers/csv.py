@@ -9,11 +9,11 @@ from taskwalk.plan.files import decode_unfenced
 from taskwalk.plan.front_matter import load_inline
 from taskwalk.plan.layer import KEYS, near_miss, shape
 from taskwalk.plan.readers.case import EMPTY, Case, Rules
-from taskwalk.plan.readers.columns import HEADER_WITHIN, Row, find_header
-from taskwalk.plan.readers.delimited import split_rows
-from taskwalk.plan.readers.labels import Role, is_named, role_of
+from taskwalk.plan.readers.prose.labels import Role, is_named, role_of
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.table import table_cases
+from taskwalk.plan.readers.tables.cases import table_cases
+from taskwalk.plan.readers.tables.columns import HEADER_WITHIN, Row, find_header
+from taskwalk.plan.readers.tables.delimited import split_rows
 from taskwalk.plan.readers.tables.forms import is_form
 from taskwalk.plan.readers.tables.headers import Headers
 

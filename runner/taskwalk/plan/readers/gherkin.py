@@ -14,9 +14,9 @@ from taskwalk.plan.files import decode
 from taskwalk.plan.front_matter import split_front_matter
 from taskwalk.plan.model import Step
 from taskwalk.plan.placeholders import as_typed, unfilled
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import EMPTY, Case, Rules, check_case_count, check_passage
 from taskwalk.plan.readers.gherkin_source import Feature, parse_feature
+from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.tree import check_total
 from taskwalk.ui.checks import Check

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
 from taskwalk.plan.readers.case import check_case_count, check_passage
-from taskwalk.plan.readers.wording import excerpt
+from taskwalk.plan.readers.prose.wording import excerpt
 
 _MOST_LINES = 400_000
 _MOST_CELLS = 400_000

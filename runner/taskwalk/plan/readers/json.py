@@ -5,7 +5,7 @@ from taskwalk.plan.files import decode_unfenced
 from taskwalk.plan.json_tree import load_json
 from taskwalk.plan.readers.case import Case, Rules
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.shapes import tree_cases, tree_phrases, tree_rules
+from taskwalk.plan.readers.structured.shapes import tree_cases, tree_phrases, tree_rules
 
 
 def read_cases(data: bytes, reading: Reading) -> list[Case]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.front_matter import split_front_matter
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case, Rules
 from taskwalk.plan.readers.documents.document import document_cases, document_phrases
 from taskwalk.plan.readers.documents.pdf.drawing import Page
@@ -12,6 +11,7 @@ from taskwalk.plan.readers.documents.pdf.flow import flowed_lines, is_title, typ
 from taskwalk.plan.readers.documents.pdf.pages import read_pages
 from taskwalk.plan.readers.documents.pdf.scans import is_scan, named, transcribed
 from taskwalk.plan.readers.documents.pdf.text import drop_margins, strips_of
+from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.reading import OTHER_WAYS, Reading
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from taskwalk.plan.files import decode_unfenced, read_bytes
 from taskwalk.plan.readers import FORMATS
-from taskwalk.plan.readers.columns import Row
-from taskwalk.plan.readers.delimited import split_rows
+from taskwalk.plan.readers.tables.columns import Row
+from taskwalk.plan.readers.tables.delimited import split_rows
 from taskwalk.plan.readers.workbooks.grid import check_plain
 from taskwalk.plan.readers.workbooks.opening import open_sheets
 

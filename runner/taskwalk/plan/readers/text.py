@@ -3,7 +3,6 @@
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.files import decode
 from taskwalk.plan.front_matter import split_front_matter
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case, Rules
 from taskwalk.plan.readers.documents.document import document_cases, document_phrases
 from taskwalk.plan.readers.documents.lines import (
@@ -17,6 +16,7 @@ from taskwalk.plan.readers.documents.lines import (
     with_plain_spaces,
 )
 from taskwalk.plan.readers.documents.typed_tables import aligned_at, tabbed_at, table_at
+from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.reading import Reading
 
 _WRAPPED_AT = 60

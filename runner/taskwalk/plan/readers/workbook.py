@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import csv, wording
+from taskwalk.plan.readers import csv
 from taskwalk.plan.readers.case import EMPTY, Case, Rules, check_case_count
-from taskwalk.plan.readers.columns import HEADER_WITHIN, NoCases, Row, find_header
+from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.readers.tables.account import Account
+from taskwalk.plan.readers.tables.columns import HEADER_WITHIN, NoCases, Row, find_header
 from taskwalk.plan.readers.tables.headers import Headers
 from taskwalk.plan.readers.tables.sheet import sheet_cases
 from taskwalk.plan.readers.workbooks.grid import Sheet, check_plain

@@ -4,9 +4,9 @@ from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Value
 from taskwalk.plan.files import decode_unfenced
 from taskwalk.plan.readers.case import Case, Rules
-from taskwalk.plan.readers.flows import is_script
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.shapes import tree_cases, tree_phrases, tree_rules
+from taskwalk.plan.readers.structured.flows import is_script
+from taskwalk.plan.readers.structured.shapes import tree_cases, tree_phrases, tree_rules
 from taskwalk.plan.yaml_tree import load_yaml
 
 _CUT = (

@@ -4,8 +4,8 @@ import threading
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from taskwalk.running.lifecycle import Scope
 from taskwalk.running.parallel.units import Share, Unit
+from taskwalk.running.runs.lifecycle import Scope
 
 
 class Backlog:

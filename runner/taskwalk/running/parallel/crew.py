@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from taskwalk.running.course import Course
-from taskwalk.running.jobs import Worker
-from taskwalk.running.lifecycle import Lifecycle, Scope
+from taskwalk.running.items.jobs import Worker
 from taskwalk.running.parallel.backlog import Backlog
 from taskwalk.running.parallel.units import Share, Unit
+from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.lifecycle import Lifecycle, Scope
 
 Hire = Callable[[], AbstractContextManager[Worker]]
 

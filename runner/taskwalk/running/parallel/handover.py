@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from taskwalk.plan.model import Opening
-from taskwalk.running.sites import Sites
+from taskwalk.running.items.sites import Sites
 from taskwalk.secrets import Secrets
 
 T = TypeVar("T")

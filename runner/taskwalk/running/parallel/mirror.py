@@ -49,7 +49,7 @@ class Mirror:
             yield Learned(added, frozenset(before - now))
 
     def _recorded(self, task: Task, secrets: Secrets) -> Iterator[Recorded]:
-        from taskwalk.running.notebook import Notebook
+        from taskwalk.running.learning.notebook import Notebook
         from taskwalk.running.values import Values
 
         veil = Values(task, secrets, {}, {}).veil

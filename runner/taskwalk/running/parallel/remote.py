@@ -13,14 +13,14 @@ from taskwalk.errors import StepError
 from taskwalk.results.attempts import with_files, with_step
 from taskwalk.results.events import Said, StepFinished, StepStarted
 from taskwalk.results.model import ItemResult
-from taskwalk.running.jobs import Done, Job
+from taskwalk.running.items.jobs import Done, Job
+from taskwalk.running.items.sites import Sites
 from taskwalk.running.parallel import messages as m
 from taskwalk.running.parallel import returns
 from taskwalk.running.parallel.handover import Handover
 from taskwalk.running.parallel.line import Line, Lost
 from taskwalk.running.parallel.parcel import portable
-from taskwalk.running.runner import Run
-from taskwalk.running.sites import Sites
+from taskwalk.running.runs.runner import Run
 from taskwalk.running.stopping import Aborted
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from taskwalk.recordings.model import Recording
 from taskwalk.recordings.names import SUFFIX
 from taskwalk.results.attempts import folder_of
 from taskwalk.results.folder import inside
-from taskwalk.running.jobs import Job
+from taskwalk.running.items.jobs import Job
 from taskwalk.running.parallel.messages import File, Learned, Recorded
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from taskwalk.errors import TaskwalkError, UsageError
 from taskwalk.plan.model import Plan
+from taskwalk.running.masking import secrets_of
 from taskwalk.running.parallel import units
 from taskwalk.running.parallel.cluster import Cluster
 from taskwalk.running.parallel.crew import run_crew
@@ -17,8 +18,7 @@ from taskwalk.running.parallel.messages import Briefing, Parcel, encode
 from taskwalk.running.parallel.parcel import pack
 from taskwalk.running.parallel.remote import Post, Remote
 from taskwalk.running.parallel.seats import Seats
-from taskwalk.running.runner import Run
-from taskwalk.running.telling import secrets_of
+from taskwalk.running.runs.runner import Run
 from taskwalk.secrets import REFERENCE, Secrets
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from taskwalk.plan.model import Folder, Opening, Plan, Task
 from taskwalk.running.parallel.seats import Seats
-from taskwalk.running.portions import sharing
+from taskwalk.running.runs.portions import sharing
 
 _SECONDS_A_STEP = 0.5
 

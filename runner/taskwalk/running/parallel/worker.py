@@ -17,14 +17,14 @@ from taskwalk.agent.models import Models
 from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.plan.layers import read_environment
 from taskwalk.processes import take_pipes
-from taskwalk.running.jobs import Done, Job
+from taskwalk.running.items.jobs import Done, Job
+from taskwalk.running.masking import presentable
 from taskwalk.running.parallel import messages as m
 from taskwalk.running.parallel.handover import Handover
 from taskwalk.running.parallel.line import Line, Lost, over_pipes
 from taskwalk.running.parallel.mirror import Mirror
 from taskwalk.running.project import Project
 from taskwalk.running.stopping import Aborted, Stop
-from taskwalk.running.telling import presentable
 from taskwalk.screens import Drivers
 from taskwalk.secrets import Secrets
 from taskwalk.settings import Settings
@@ -76,8 +76,8 @@ class _Worker:
         if briefing.warm:
             drivers.warm(briefing.warm)
         # These take a while, as starting a browser does.
-        from taskwalk.running.bench import Bench
-        from taskwalk.running.means import Means
+        from taskwalk.running.items.bench import Bench
+        from taskwalk.running.items.means import Means
 
         means = Means.of(
             self._project,

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import check_case_count
 from taskwalk.plan.readers.documents.embedded import holds_steps
 from taskwalk.plan.readers.documents.forms import Columns, header_roles
 from taskwalk.plan.readers.documents.lines import Label, Line, label_of, opens_steps
 from taskwalk.plan.readers.documents.marks import Mark, case_mark, family, same_id
 from taskwalk.plan.readers.documents.wholes import does_and_expects, opens_page, title_items
-from taskwalk.plan.readers.labels import Role, is_named
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, is_named
 
 Kind = Literal["top", "mark", "id", "title", "heading", "loose", "again"]
 """What opens a chunk: the top of the file, a case's id in a heading or a line, an ID or Title

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared, setting_key
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import EMPTY, Case, check_case_count
 from taskwalk.plan.readers.documents.chunks import NO_HEADING, chunks_of
 from taskwalk.plan.readers.documents.forms import unfolded
@@ -15,9 +14,10 @@ from taskwalk.plan.readers.documents.outline import outline_cases
 from taskwalk.plan.readers.documents.scenarios import with_scenarios
 from taskwalk.plan.readers.documents.split import Span, Splitter, may_split
 from taskwalk.plan.readers.documents.suites import Suites, inherit, suite_name
-from taskwalk.plan.readers.keywords import KEYWORD, in_english
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.literal import is_literal, is_literal_action
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.keywords import KEYWORD, in_english
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.prose.literal import is_literal, is_literal_action
 from taskwalk.plan.readers.reading import Reading
 
 _NEVER_A_TITLE = (Role.STEPS, Role.MORE_STEPS, Role.PRECONDITION, Role.OBJECTIVE, Role.TITLE)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case, check_case_count
-from taskwalk.plan.readers.columns import Row, is_number
 from taskwalk.plan.readers.documents.forms import Columns, header_roles
-from taskwalk.plan.readers.labels import Role, field_role, is_named
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, field_role, is_named
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.table import table_cases
+from taskwalk.plan.readers.tables.cases import table_cases
+from taskwalk.plan.readers.tables.columns import Row, is_number
 
 _NAMES = ("name", "field", "field name", "parameter", "variable", "key", "item", "attribute")
 _LIKE_A_VALUE = re.compile(r".*(?:[@/!$]|\d\d)|[\d\"“]")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import Row, is_number
 from taskwalk.plan.readers.documents.lines import Line, label_of, name_role, plain_line
 from taskwalk.plan.readers.documents.marks import case_mark
-from taskwalk.plan.readers.labels import Role, field_role, is_named
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, field_role, is_named
+from taskwalk.plan.readers.tables.columns import Row, is_number
 
 Columns = Mapping[str, str]
 """The `columns` setting."""

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.documents.lines import Line, label_of
 from taskwalk.plan.readers.documents.marks import case_mark
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.literal import is_literal
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.prose.literal import is_literal
 
 _TITLES = re.compile(
     r"\W*(?:[\d.]+ )?(?:(?P<contents>(?:table of )?contents|toc|inhalt(?:sverzeichnis)?|sommaire|"

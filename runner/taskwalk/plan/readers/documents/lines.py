@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
 from taskwalk.plan.readers.case import check_case_count, check_passage
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.marks import case_mark
-from taskwalk.plan.readers.keywords import KEYWORD
-from taskwalk.plan.readers.labels import Role, field_role, is_named, label_role, misspelt_role
-from taskwalk.plan.readers.wording import (
+from taskwalk.plan.readers.prose.keywords import KEYWORD
+from taskwalk.plan.readers.prose.labels import Role, field_role, is_named, label_role, misspelt_role
+from taskwalk.plan.readers.prose.wording import (
     QUOTED,
     continues,
     is_action,
@@ -21,6 +20,7 @@ from taskwalk.plan.readers.wording import (
     is_claim,
     split_marker,
 )
+from taskwalk.plan.readers.tables.columns import Row
 
 _MOST_LINES = 30 * limits.CASES
 _LONGEST_STRETCH = 5 * limits.STEPS

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case, is_end_state
-from taskwalk.plan.readers.cells import cell_items, cell_lines
-from taskwalk.plan.readers.columns import is_number, unread_result
 from taskwalk.plan.readers.documents import embedded, strays
 from taskwalk.plan.readers.documents.forms import header_roles
 from taskwalk.plan.readers.documents.lines import Label, Line, label_of, opens_steps, plain_line
@@ -19,9 +16,12 @@ from taskwalk.plan.readers.documents.sections import (
     own_label,
 )
 from taskwalk.plan.readers.documents.sequence import Sequencer
-from taskwalk.plan.readers.labels import Role, is_named
-from taskwalk.plan.readers.literal import is_literal, is_literal_action
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.cells import cell_items, cell_lines
+from taskwalk.plan.readers.prose.labels import Role, is_named
+from taskwalk.plan.readers.prose.literal import is_literal, is_literal_action
 from taskwalk.plan.readers.reading import Reading
+from taskwalk.plan.readers.tables.columns import is_number, unread_result
 
 _CLOSING = (Role.ACTUAL, Role.DETAIL, Role.TAGS)
 _MAY_BE_VERDICTS = (Role.EXPECTED, Role.DETAIL)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.documents.lines import Line
+from taskwalk.plan.readers.prose import wording
 
 _NAMED = re.compile(r"(?:after|at|in|on|for) step (\d{1,5})\s*[:,–—-]\s*", re.IGNORECASE)
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.documents.lines import Line
-from taskwalk.plan.readers.keywords import KEYWORD, in_english
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.keywords import KEYWORD, in_english
 
 _SCENARIO = re.compile(
     r"\W*(?:scenario|example|cenário|escenario|scénario|сценарий)\b", re.IGNORECASE

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.documents.lines import Label, Line
-from taskwalk.plan.readers.labels import Role, is_named
-from taskwalk.plan.readers.literal import is_literal_action
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, is_named
+from taskwalk.plan.readers.prose.literal import is_literal_action
 
 STEP_ROLES = (Role.STEPS, Role.MORE_STEPS)
 ONE_LINE = (Role.ID, Role.TITLE, Role.TAGS, Role.DETAIL)

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from taskwalk.plan.model import Step
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.documents.lines import Line
 from taskwalk.plan.readers.documents.pairing import pair_results
 from taskwalk.plan.readers.documents.sections import Section
-from taskwalk.plan.readers.inline_results import ACTUAL, action_and_result, cut
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.inline_results import ACTUAL, action_and_result, cut
+from taskwalk.plan.readers.prose.labels import Role
 
 _UNWRITTEN = re.compile(r"\W*(?:tb[dc]|to ?do|to be (?:written|defined|added))\W*", re.IGNORECASE)
 _LEAD_IN = re.compile(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.forms import header_roles
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.tables.columns import Row
 
 MOST_COLUMNS = 200
 

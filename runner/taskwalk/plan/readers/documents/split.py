@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import check_case_count
 from taskwalk.plan.readers.documents.chunks import NO_HEADING, Chunk
 from taskwalk.plan.readers.documents.lines import Line, label_of, opens_steps
 from taskwalk.plan.readers.documents.marks import family, same_id
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
 
 _NAMED = ("mark", "id", "title")
 _PART = re.compile(

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.documents.forms import Columns, header_roles
 from taskwalk.plan.readers.documents.lines import Line, label_of
 from taskwalk.plan.readers.documents.marks import case_mark
 from taskwalk.plan.readers.documents.sections import STEP_ROLES, Section
-from taskwalk.plan.readers.labels import Role, is_named
-from taskwalk.plan.readers.literal import is_literal_action
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, is_named
+from taskwalk.plan.readers.prose.literal import is_literal_action
 
 _VALUES = (Role.ID, Role.TITLE, Role.TAGS, Role.DATA, Role.ACTUAL)
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case, is_end_state
 from taskwalk.plan.readers.documents.chunks import NO_HEADING, SUITE_LABELS
 from taskwalk.plan.readers.documents.embedded import add_data_table, holds_steps, row_sentences
 from taskwalk.plan.readers.documents.lines import Label, Line, label_of
 from taskwalk.plan.readers.documents.marks import case_mark
 from taskwalk.plan.readers.documents.sections import Section
-from taskwalk.plan.readers.keywords import KEYWORD
-from taskwalk.plan.readers.labels import Role, is_named
-from taskwalk.plan.readers.literal import is_literal, is_literal_check
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.keywords import KEYWORD
+from taskwalk.plan.readers.prose.labels import Role, is_named
+from taskwalk.plan.readers.prose.literal import is_literal, is_literal_check
 from taskwalk.plan.readers.reading import Reading
 
 _SHARED = (Role.PRECONDITION, Role.MORE_STEPS, Role.DATA, Role.TAGS)

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import check_passage
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.forms import header_roles
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.tables.columns import Row
 
 _DIVIDER = re.compile(r"[|+]?(?:\s*+:?[-=]++:?\s*+[|+]?)++")
 _SPACED = re.compile(r"\S++(?: \S++)*+")

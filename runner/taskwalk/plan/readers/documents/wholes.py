@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.documents.lines import Label, Line
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
 
 _OPENS_PAGE = re.compile(
     r"(?:open|visit|(?:go|navigate) to)\b.{0,60}?(?:://|[ \"“`]/|\$\{)", re.IGNORECASE

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import HEADER_WITHIN, Row, find_header, is_number
-from taskwalk.plan.readers.labels import Role, known_meaning, role_of
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, known_meaning, role_of
+from taskwalk.plan.readers.tables.columns import HEADER_WITHIN, Row, find_header, is_number
 from taskwalk.plan.readers.tables.facts import id_and_title, label_of
 from taskwalk.plan.readers.tables.headers import Headers
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers.columns import Row
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose.labels import Role
 from taskwalk.plan.readers.tables.account import Account
+from taskwalk.plan.readers.tables.columns import Row
 from taskwalk.plan.readers.tables.layout import Layout
 
 _DITTO = re.compile(

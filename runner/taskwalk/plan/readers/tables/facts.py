@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from taskwalk.plan.readers.columns import Row, is_number
-from taskwalk.plan.readers.labels import Role, field_meaning, known_meaning, role_of
+from taskwalk.plan.readers.prose.labels import Role, field_meaning, known_meaning, role_of
+from taskwalk.plan.readers.tables.columns import Row, is_number
 
 _COLON = re.compile(r"([^:：\n]{1,60})[:：](?![/:])\s*(.*)", re.DOTALL)
 _CASE = (

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from taskwalk.language.grammar import parse
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.columns import Column, Row
-from taskwalk.plan.readers.labels import Role, field_role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role, field_role
+from taskwalk.plan.readers.tables.columns import Column, Row
 
 _ASKS = re.compile(
     r"(?:enter|type|input|fill in|fill|provide|insert) (?:(?:the|an?|your) )?"

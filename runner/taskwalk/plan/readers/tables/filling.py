@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.cells import cell_lines
-from taskwalk.plan.readers.columns import Mark, Row
-from taskwalk.plan.readers.labels import Role, known_meaning
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.cells import cell_lines
+from taskwalk.plan.readers.prose.labels import Role, known_meaning
+from taskwalk.plan.readers.prose.tagging import tags_of
 from taskwalk.plan.readers.tables.account import Account
+from taskwalk.plan.readers.tables.columns import Mark, Row
 from taskwalk.plan.readers.tables.facts import Fact, id_and_title
 from taskwalk.plan.readers.tables.feeding import add_values, fill_slots
 from taskwalk.plan.readers.tables.grouping import Draft
@@ -19,7 +20,6 @@ from taskwalk.plan.readers.tables.layout import Layout
 from taskwalk.plan.readers.tables.markup import plain_text
 from taskwalk.plan.readers.tables.roles import mentions
 from taskwalk.plan.readers.tables.steps import Habits, StepMaker
-from taskwalk.plan.readers.tagging import tags_of
 
 _NOTHING = (
     "none",

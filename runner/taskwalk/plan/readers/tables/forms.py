@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from taskwalk.plan.readers.columns import HEADER_WITHIN, Row, is_number
-from taskwalk.plan.readers.labels import Role, field_meaning, known_meaning, role_of
+from taskwalk.plan.readers.prose.labels import Role, field_meaning, known_meaning, role_of
+from taskwalk.plan.readers.tables.columns import HEADER_WITHIN, Row, is_number
 
 _Field = list[tuple[str, str]]
 """A label's values, one for each case that stands side by side, with their places."""

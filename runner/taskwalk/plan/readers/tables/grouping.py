@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import check_case_count
-from taskwalk.plan.readers.cells import is_one_sentence, step_items
-from taskwalk.plan.readers.columns import Column, Mark, Row, is_number
-from taskwalk.plan.readers.labels import Role, role_of
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.cells import is_one_sentence, step_items
+from taskwalk.plan.readers.prose.labels import Role, role_of
+from taskwalk.plan.readers.prose.tagging import is_tag
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.blocks import Block
+from taskwalk.plan.readers.tables.columns import Column, Mark, Row, is_number
 from taskwalk.plan.readers.tables.facts import Fact, facts_of, id_and_title, label_of
 from taskwalk.plan.readers.tables.layout import Layout
 from taskwalk.plan.readers.tables.markup import plain_text
 from taskwalk.plan.readers.tables.roles import is_procedure
-from taskwalk.plan.readers.tagging import is_tag
 
 _DIGITS = re.compile(r"\D{0,8}(\d{1,9})(?:[.,]0+|\W)?")
 _CODE_LIKE = re.compile(r"[^\s:：]*\d[^\s:：]*")

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from taskwalk.errors import did_you_mean
 from taskwalk.plan.declared import BadSetting
-from taskwalk.plan.readers.columns import Row, column_letters, plain_meanings
-from taskwalk.plan.readers.labels import Role, field_meaning, known_meaning, role_of
+from taskwalk.plan.readers.prose.labels import Role, field_meaning, known_meaning, role_of
+from taskwalk.plan.readers.tables.columns import Row, column_letters, plain_meanings
 
 # The words of the setting, and the label that each stands for.
 ROLE_WORDS = {

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from taskwalk.plan.readers.columns import Column, Row
-from taskwalk.plan.readers.labels import Role, role_of
-from taskwalk.plan.readers.tagging import TAGGING
+from taskwalk.plan.readers.prose.labels import Role, role_of
+from taskwalk.plan.readers.prose.tagging import TAGGING
+from taskwalk.plan.readers.tables.columns import Column, Row
 
 NAMED_VALUE = "value of its name"
 """The meaning of a column such as "Username", which the steps mention."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 
-from taskwalk.plan.readers import wording
+from taskwalk.plan.readers.prose import wording
 
 _SIGN = re.compile(r"[<&*_+{\[#¶\\\xa0\u200b]|h\d\. ")
 _BLOCKS = ("p", "div", "ol", "ul", "li", "table", "tr", "pre", "blockquote", "br", "hr", "body")

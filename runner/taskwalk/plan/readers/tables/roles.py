@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.cells import step_items
-from taskwalk.plan.readers.columns import NoCases, Row, is_number, unread_result
-from taskwalk.plan.readers.labels import Role, is_named, role_of
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.cells import step_items
+from taskwalk.plan.readers.prose.labels import Role, is_named, role_of
 from taskwalk.plan.readers.tables.account import Account
+from taskwalk.plan.readers.tables.columns import NoCases, Row, is_number, unread_result
 from taskwalk.plan.readers.tables.facts import id_and_title
 from taskwalk.plan.readers.tables.headers import Headers, advice
 from taskwalk.plan.readers.tables.layout import NAMED_VALUE, Named

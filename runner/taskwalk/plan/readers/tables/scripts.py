@@ -2,9 +2,9 @@
 
 import re
 
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.cells import Item
-from taskwalk.plan.readers.keywords import KEYWORD, in_english, spelt
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.cells import Item
+from taskwalk.plan.readers.prose.keywords import KEYWORD, in_english, spelt
 
 _KEYWORD = re.compile(r"(given|when|then|and|but)\s+", re.IGNORECASE)
 _HEADING = re.compile(r"(?:feature|scenario(?: outline)?|background):|[@#]", re.IGNORECASE)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.columns import Mark, NoCases, Row
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.literal import is_literal
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.prose.literal import is_literal
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.blocks import Block, split_blocks
+from taskwalk.plan.readers.tables.columns import Mark, NoCases, Row
 from taskwalk.plan.readers.tables.dittos import without_dittos
 from taskwalk.plan.readers.tables.facts import Fact, facts_of, id_and_title
 from taskwalk.plan.readers.tables.filling import fill

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import Column, Row
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.literal import is_literal_check
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.prose.literal import is_literal_check
 from taskwalk.plan.readers.tables.account import Account
+from taskwalk.plan.readers.tables.columns import Column, Row
 
 _SENTENCES = (Role.STEPS, Role.EXPECTED)
 _NOT_SPARE = (*_SENTENCES, Role.MORE_STEPS, Role.PRECONDITION, Role.ID, Role.TITLE)

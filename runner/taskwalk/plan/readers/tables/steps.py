@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.model import Step
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import Case
-from taskwalk.plan.readers.cells import (
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.cells import (
     Item,
     cell_items,
     cell_lines,
@@ -18,15 +18,15 @@ from taskwalk.plan.readers.cells import (
     positions,
     step_items,
 )
-from taskwalk.plan.readers.columns import Column, Mark, Row
-from taskwalk.plan.readers.labelled_cells import sort_cell
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.packed import is_packed, unpacked
+from taskwalk.plan.readers.prose.labelled_cells import sort_cell
+from taskwalk.plan.readers.prose.labels import Role
 from taskwalk.plan.readers.tables.account import Account
+from taskwalk.plan.readers.tables.columns import Column, Mark, Row
 from taskwalk.plan.readers.tables.feeding import feed
 from taskwalk.plan.readers.tables.headers import advice
 from taskwalk.plan.readers.tables.layout import Lane, Layout
 from taskwalk.plan.readers.tables.markup import plain_text
+from taskwalk.plan.readers.tables.packed import is_packed, unpacked
 from taskwalk.plan.readers.tables.scripts import is_script, script_items
 
 _YES = ("yes", "y", "true", "1", "x", "ja", "oui", "sí", "si", "sim", "да", "是")

@@ -8,7 +8,7 @@ from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
 from taskwalk.plan.declared import printable
 from taskwalk.plan.files import composed
-from taskwalk.plan.readers.columns import Mark, Row, check_cell_count, column_letters
+from taskwalk.plan.readers.tables.columns import Mark, Row, check_cell_count, column_letters
 
 Text = tuple[str, Mark | None]
 """A cell's text, and what is shown of it."""

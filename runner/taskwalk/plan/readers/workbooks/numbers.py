@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from taskwalk.plan.readers.columns import Mark
+from taskwalk.plan.readers.tables.columns import Mark
 from taskwalk.plan.readers.workbooks.grid import Grid
 
 _BUILT_IN = {

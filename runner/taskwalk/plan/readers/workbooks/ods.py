@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers.archive import LOCKED
-from taskwalk.plan.readers.columns import Mark
+from taskwalk.plan.readers.tables.columns import Mark
 from taskwalk.plan.readers.workbooks.grid import Budget, Grid, Sheet, Text, shown
 from taskwalk.plan.readers.workbooks.parts import Attributes, Part, read_part
 

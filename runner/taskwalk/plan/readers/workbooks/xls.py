@@ -9,7 +9,7 @@ import xlrd
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import printable
 from taskwalk.plan.readers.archive import DAMAGED, LOCKED
-from taskwalk.plan.readers.columns import Mark
+from taskwalk.plan.readers.tables.columns import Mark
 from taskwalk.plan.readers.workbooks.grid import Budget, Grid, Sheet, shown
 from taskwalk.plan.readers.workbooks.numbers import put_number
 

@@ -9,7 +9,7 @@ import re
 from functools import lru_cache
 from zipfile import ZipFile
 
-from taskwalk.plan.readers.columns import Mark
+from taskwalk.plan.readers.tables.columns import Mark
 from taskwalk.plan.readers.workbooks.grid import Budget, Grid, Sheet, Text, shown
 from taskwalk.plan.readers.workbooks.numbers import put_number
 from taskwalk.plan.readers.workbooks.parts import Attributes, Part, local, read_part

@@ -8,9 +8,7 @@ import re
 from typing import Literal
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import check_passage
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.lines import (
     Indents,
     Line,
@@ -31,6 +29,8 @@ from taskwalk.plan.readers.documents.markdown.inline import (
     without_tags,
 )
 from taskwalk.plan.readers.documents.typed_tables import table_at
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.tables.columns import Row
 
 _COMMENT = re.compile(rf"({wording.QUOTED})|<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
 _STRUCK = re.compile(rf"({wording.QUOTED})|(?<!~)~~[^~]++~~(?!~) ?")

@@ -6,7 +6,7 @@ A Markdown renderer would turn the value `"a*b*c"` into `"abc"`, and the wrong t
 import html
 import re
 
-from taskwalk.plan.readers.wording import QUOTED, outside_quotes
+from taskwalk.plan.readers.prose.wording import QUOTED, outside_quotes
 
 _ADDRESS = r"(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}"
 _LINK = re.compile(

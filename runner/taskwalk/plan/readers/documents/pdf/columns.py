@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.documents.lines import Line, label_of
 from taskwalk.plan.readers.documents.marks import case_mark
 from taskwalk.plan.readers.documents.pdf.grid import Table
 from taskwalk.plan.readers.documents.pdf.text import Strip
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
 
 Block = Table | Strip
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.front_matter import split_front_matter
-from taskwalk.plan.readers import wording
 from taskwalk.plan.readers.case import check_passage
 from taskwalk.plan.readers.documents.lines import (
     Indents,
@@ -25,7 +24,8 @@ from taskwalk.plan.readers.documents.pdf.drawing import Page
 from taskwalk.plan.readers.documents.pdf.grid import Table
 from taskwalk.plan.readers.documents.pdf.tables import blocks_of
 from taskwalk.plan.readers.documents.pdf.text import Strip, rejoined
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
 
 _BARE_NUMBER = re.compile(r"(\d{1,4})(?:\s+(?=[A-Z\"“])|$)")
 _RUN_TOGETHER = re.compile(

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from taskwalk.plan.readers.columns import is_number
 from taskwalk.plan.readers.documents.pdf.drawing import Box, Word
 from taskwalk.plan.readers.documents.pdf.grid import NEAR, Band, Table
 from taskwalk.plan.readers.documents.pdf.text import strips_of
+from taskwalk.plan.readers.tables.columns import is_number
 
 
 def ruled_table(cells: Sequence[Box], words: list[Word], page: int) -> tuple[Table, list[Word]]:

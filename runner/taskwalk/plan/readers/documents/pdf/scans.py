@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from taskwalk.errors import UnreadableFile
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.lines import Line
 from taskwalk.plan.readers.documents.markdown.blocks import markdown_lines
 from taskwalk.plan.readers.documents.pdf.drawing import Page
+from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.reading import OTHER_WAYS, Reading
+from taskwalk.plan.readers.tables.columns import Row
 
 _UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]|\(cid:\d+\)|(?:• ){3}")
 _STAMP_WORDS = 25

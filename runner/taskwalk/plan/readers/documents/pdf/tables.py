@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import is_number
 from taskwalk.plan.readers.documents.forms import header_roles
 from taskwalk.plan.readers.documents.marks import case_mark
 from taskwalk.plan.readers.documents.pdf.columns import in_columns
@@ -12,6 +10,8 @@ from taskwalk.plan.readers.documents.pdf.grid import NEAR, Band, Table
 from taskwalk.plan.readers.documents.pdf.ruled import ruled_table
 from taskwalk.plan.readers.documents.pdf.text import Strip, strips_of
 from taskwalk.plan.readers.documents.pdf.unruled import with_unruled
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.tables.columns import is_number
 
 
 def blocks_of(page: Page, before: Table | None) -> list[Table | Strip]:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.forms import header_roles
 from taskwalk.plan.readers.documents.lines import Line, label_of, name_role
 from taskwalk.plan.readers.documents.marks import case_mark
 from taskwalk.plan.readers.documents.pdf.drawing import Page, Word
-from taskwalk.plan.readers.labels import Role
-from taskwalk.plan.readers.literal import is_literal
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.prose.literal import is_literal
+from taskwalk.plan.readers.tables.columns import Row
 
 _APART = 0.75
 """A gap of this many times the type's size is no space between words."""

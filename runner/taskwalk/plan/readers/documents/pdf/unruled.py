@@ -4,15 +4,15 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from taskwalk.plan.readers import wording
-from taskwalk.plan.readers.columns import Row, is_number
 from taskwalk.plan.readers.documents.forms import header_roles
 from taskwalk.plan.readers.documents.lines import Line, label_of
 from taskwalk.plan.readers.documents.marks import case_mark
 from taskwalk.plan.readers.documents.pdf.drawing import Page, Word
 from taskwalk.plan.readers.documents.pdf.grid import NEAR, Band, Table
 from taskwalk.plan.readers.documents.pdf.text import Strip
-from taskwalk.plan.readers.labels import Role
+from taskwalk.plan.readers.prose import wording
+from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.tables.columns import Row, is_number
 
 
 def with_unruled(

@@ -12,7 +12,6 @@ from taskwalk.plan import limits
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.front_matter import split_front_matter
 from taskwalk.plan.readers.case import check_passage
-from taskwalk.plan.readers.columns import Row
 from taskwalk.plan.readers.documents.lines import (
     Indents,
     Line,
@@ -28,6 +27,7 @@ from taskwalk.plan.readers.documents.markdown.inline import gives_address
 from taskwalk.plan.readers.documents.spans import Cell, plain_rows
 from taskwalk.plan.readers.documents.word.opening import open_document
 from taskwalk.plan.readers.documents.word.styles import TEXT, Look, W, is_on, number_of, value_of
+from taskwalk.plan.readers.tables.columns import Row
 
 _LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"

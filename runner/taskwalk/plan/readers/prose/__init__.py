@@ -1,0 +1,1 @@
+"""What testers' labels, markers and wordings stand for. Every format shares these."""

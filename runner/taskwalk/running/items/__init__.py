@@ -1,0 +1,1 @@
+"""Carries out one task, setup or teardown, on the screen that it is given."""

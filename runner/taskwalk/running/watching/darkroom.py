@@ -1,0 +1,50 @@
+"""Paints, compresses and writes pictures on a thread of its own, while the steps go on."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Semaphore
+
+from PIL import Image, _imaging
+
+from taskwalk.running.watching.capture import Shot
+
+log = logging.getLogger(__name__)
+
+_MOST_WAITING = 16
+
+
+class Darkroom:
+    def __init__(self) -> None:
+        # Getting fresh memory for a picture takes as long as decoding it, and stops every thread.
+        _imaging.set_blocks_max(max(_imaging.get_blocks_max(), 3))
+        self._worker = ThreadPoolExecutor(1, "darkroom")
+        self._room = Semaphore(_MOST_WAITING)
+        self._problem = ""
+
+    def save(self, shot: Shot, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._room.acquire()
+        self._worker.submit(self._write, shot, path)
+
+    def _write(self, shot: Shot, path: Path) -> None:
+        try:
+            if path.suffix == ".png":
+                shot.image().quantize(method=Image.Quantize.FASTOCTREE).save(path, compress_level=3)
+            else:
+                shot.image().save(path, quality=72, optimize=True)
+        except Exception as error:
+            log.exception("%s", path)
+            cause = getattr(error, "strerror", None) or "see run.log"
+            self._problem = self._problem or f"The picture {path} could not be written: {cause}."
+        finally:
+            self._room.release()
+
+    def wait(self) -> None:
+        """Until every picture that was handed in so far is written."""
+        self._worker.submit(int).result()
+
+    def close(self) -> str:
+        """Waits for the last picture. Gives the first problem, if there was one."""
+        self._worker.shutdown()
+        return self._problem
