@@ -22,7 +22,7 @@ from taskwalk.agent.filters.encoders import Source
 from taskwalk.agent.filters.lens import Lens
 from taskwalk.agent.prompts import Prompts
 from taskwalk.settings import Settings
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.text import contains
 

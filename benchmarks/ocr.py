@@ -16,7 +16,7 @@ from taskwalk.screens.sight import with_sight
 from taskwalk.secrets import Secrets
 from taskwalk.settings import Settings
 from taskwalk.ui.checks import Shown
-from taskwalk.ui.judge import judge
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.snapshot import Node, Snapshot
 
 FONTS = (

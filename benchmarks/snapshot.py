@@ -14,8 +14,8 @@ from taskwalk.screens.browser.locate import LAUNCH_ARGS, find_browser
 from taskwalk.settings import Settings
 from taskwalk.ui.actions import Click, Open
 from taskwalk.ui.checks import Value
-from taskwalk.ui.find import find
-from taskwalk.ui.judge import judge
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.screen import Screen
 from taskwalk.ui.target import Target
 

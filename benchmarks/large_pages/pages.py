@@ -16,7 +16,7 @@ from real_apps import catalog
 from taskwalk.screens.browser.driver import BrowserDriver
 from taskwalk.settings import Settings
 from taskwalk.ui.actions import Click, Open, Type
-from taskwalk.ui.find import find
+from taskwalk.ui.finding.find import find
 from taskwalk.ui.screen import Screen
 from taskwalk.ui.snapshot import Snapshot
 from taskwalk.ui.target import Target

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from projects import Project, rules
-from taskwalk.ui.find import find
+from taskwalk.ui.finding.find import find
 from taskwalk.ui.target import Target, quote
 
 SECRET = "hunter2-Zq9"

@@ -14,8 +14,8 @@ from taskwalk.secrets import Secrets
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Shown
-from taskwalk.ui.find import find
-from taskwalk.ui.judge import judge
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.target import Target

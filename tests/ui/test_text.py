@@ -1,6 +1,6 @@
 import pytest
 
-from taskwalk.ui.relations import relates
+from taskwalk.ui.judging.relations import relates
 from taskwalk.ui.text import contains, decorates, same
 
 

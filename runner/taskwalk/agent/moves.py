@@ -15,10 +15,10 @@ from taskwalk.language.targets import parse_target
 from taskwalk.language.variables import escape, fill
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check, NumberIn, Size
-from taskwalk.ui.find import Purpose
-from taskwalk.ui.pointing import smallest_at, target_at, target_for
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.pointing import smallest_at, target_at, target_for
+from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.snapshot import CONTROLS, Node, Snapshot
-from taskwalk.ui.states import is_on
 from taskwalk.ui.surroundings import difference, surroundings_of
 from taskwalk.ui.target import Target
 

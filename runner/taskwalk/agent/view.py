@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from taskwalk.settings.prompting import CONTROL_TYPES
-from taskwalk.ui import layout
-from taskwalk.ui.find import kind_of
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.describe import kind_of
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.snapshot import CELLS, CONTROLS, FIELDS, TOGGLES, Node, Snapshot
-from taskwalk.ui.states import is_on
 
 _LARGEST = (1024, 768)
 _LONGEST_OUTLINE = 9000

@@ -11,7 +11,7 @@ from taskwalk.language.action_forms import ACTION_FORMS
 from taskwalk.language.check_forms import CHECK_FORMS
 from taskwalk.language.variables import escape
 from taskwalk.secrets import Secrets
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import CONTROLS, Snapshot
 from taskwalk.ui.target import quote
 

@@ -16,7 +16,7 @@ from taskwalk.plan.model import Step
 from taskwalk.running.sentences import script_of
 from taskwalk.secrets import Secrets
 from taskwalk.ui.actions import AskModel, Judge, Type
-from taskwalk.ui.find import find
+from taskwalk.ui.finding.find import find
 from taskwalk.ui.snapshot import Snapshot
 
 _VARIABLE = re.compile(r"\$\{[^{}]*\}")

@@ -5,7 +5,7 @@ import re
 from taskwalk.language.keys import DEVICE_KEYS
 from taskwalk.ui import actions as a
 from taskwalk.ui import checks as c
-from taskwalk.ui.states import state_word
+from taskwalk.ui.checks import state_word
 from taskwalk.ui.target import Target, quote
 
 _GESTURES = {"hover": "Hover over"}

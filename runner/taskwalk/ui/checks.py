@@ -13,6 +13,11 @@ StateName = Literal[
     "enabled", "checked", "selected", "empty", "focused", "masked", "expanded", "required",
     "read-only",
 ]  # fmt: skip
+_OPPOSITES = {"enabled": "disabled", "checked": "unchecked", "expanded": "collapsed"}
+
+
+def state_word(state: StateName, so: bool) -> str:
+    return state if so else _OPPOSITES.get(state, f"not {state}")
 
 
 @dataclass(frozen=True)

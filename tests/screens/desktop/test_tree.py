@@ -5,8 +5,8 @@ import pytest
 from taskwalk.screens.desktop.parts import Part, View, Window
 from taskwalk.screens.desktop.tree import Tree
 from taskwalk.ui.checks import Shown
-from taskwalk.ui.find import find
-from taskwalk.ui.judge import judge
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.snapshot import Box, Snapshot
 from taskwalk.ui.target import Target
 

@@ -22,7 +22,7 @@ from taskwalk.screens.phone.shape import snapshot_of
 from taskwalk.screens.phone.touching import meant_by
 from taskwalk.screens.phone.writing import is_garbled
 from taskwalk.ui.actions import Click
-from taskwalk.ui.judge import judge
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.snapshot import Box
 
 WHOLE = (0, 0, 400, 800)

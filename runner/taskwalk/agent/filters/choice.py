@@ -17,7 +17,7 @@ from taskwalk.agent.filters.icons import Icons
 from taskwalk.agent.filters.meaning import Meaning
 from taskwalk.agent.view import type_of
 from taskwalk.settings import Settings
-from taskwalk.ui import layout
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import FIELDS, Snapshot
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from taskwalk.agent.view import is_control
-from taskwalk.ui import layout
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 
 _LONGEST_CONTEXT = 300

@@ -6,7 +6,7 @@ from itertools import groupby
 from taskwalk.agent.filters.controls import Control, text_of
 from taskwalk.agent.filters.words import words_of
 from taskwalk.agent.view import Numbers, Outline, as_data, is_control
-from taskwalk.ui import layout
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import Snapshot
 
 _LONGEST_CONTEXT = 80

@@ -9,8 +9,8 @@ from PIL import Image
 from taskwalk.authoring.recorder.parts import Part, part_at, parts_of
 from taskwalk.authoring.recorder.strokes import Point
 from taskwalk.errors import TaskwalkError
-from taskwalk.ui.candidates import Purpose
-from taskwalk.ui.find import find
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.find import find
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
 

@@ -6,7 +6,7 @@ from taskwalk.authoring.recorder.meanings import takes_typing
 from taskwalk.authoring.recorder.parts import target_of
 from taskwalk.language.variables import escape, fill
 from taskwalk.secrets import Secrets
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
 

@@ -8,13 +8,13 @@ from taskwalk.authoring.recorder.strokes import Point, Stroke, point_on
 from taskwalk.language.variables import escape, fill
 from taskwalk.running.acting.popups import takes_keys
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
-from taskwalk.ui.candidates import Purpose
-from taskwalk.ui.find import find
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.pointing import is_surface, target_at
+from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.pictured import is_pictured
-from taskwalk.ui.pointing import is_surface, target_at
 from taskwalk.ui.snapshot import DIALOGS, FIELDS, Node, Snapshot
-from taskwalk.ui.states import is_on
 from taskwalk.ui.surroundings import surroundings_of
 from taskwalk.ui.target import Target
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from taskwalk.authoring.recorder.parts import target_of
 from taskwalk.language.variables import escape, fill
-from taskwalk.ui import layout
 from taskwalk.ui.checks import Check, Present, Shown, State, Value
-from taskwalk.ui.judge import judge
-from taskwalk.ui.read import Reading, read
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.read import Reading, read
+from taskwalk.ui.judging.judge import judge
+from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, TOGGLES, Node, Snapshot
-from taskwalk.ui.states import is_on
 from taskwalk.ui.target import Target
 
 _LONGEST_TEXT = 200

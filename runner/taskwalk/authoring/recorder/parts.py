@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from taskwalk.authoring.recorder.strokes import Point
-from taskwalk.ui import layout
-from taskwalk.ui.candidates import Purpose
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.pointing import is_surface, target_for
 from taskwalk.ui.pictured import is_pictured
-from taskwalk.ui.pointing import is_surface, target_for
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, Box, Node, Snapshot
 from taskwalk.ui.target import Target
 

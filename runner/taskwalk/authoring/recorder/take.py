@@ -18,8 +18,8 @@ from taskwalk.language.keys import parse_keys
 from taskwalk.language.understand import Wording, checks_something
 from taskwalk.language.variables import escape
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import find
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import Node, Snapshot
 
 _SHORTEST_PAUSE = 1

@@ -18,7 +18,7 @@ from taskwalk.errors import TaskwalkError
 from taskwalk.language.printer import sentence
 from taskwalk.secrets import Secrets
 from taskwalk.ui.actions import Instruction
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import FIELDS, Box, Node, Snapshot
 
 View = dict[str, Any]

@@ -36,11 +36,12 @@ from taskwalk.running.watching.native_watch import NativeWatch
 from taskwalk.running.watching.watch import Patience, Watch
 from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
-from taskwalk.ui.apps import windows_for
 from taskwalk.ui.checks import Running
-from taskwalk.ui.find import find
-from taskwalk.ui.names import Fit, name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.judging.apps import windows_for
 from taskwalk.ui.pictured import is_pictured
 from taskwalk.ui.screen import NotReady, not_allowed
 from taskwalk.ui.snapshot import Node, Snapshot

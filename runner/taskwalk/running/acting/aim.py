@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 from PIL.Image import Image
 
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
-from taskwalk.ui.find import Purpose, describe, find, list_some
-from taskwalk.ui.misreading import may_be_there
-from taskwalk.ui.names import Fit, fit, name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.describe import describe, list_some
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.finding.nearest import nearest
+from taskwalk.ui.finding.read import read
+from taskwalk.ui.judging.misreading import may_be_there
+from taskwalk.ui.judging.states import find_fold, folds, handle_of, is_on
 from taskwalk.ui.pictured import advice
-from taskwalk.ui.read import read
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, Node, Snapshot
-from taskwalk.ui.states import find_fold, folds, handle_of, is_on
 from taskwalk.ui.surroundings import difference
 from taskwalk.ui.target import ROW_KINDS, Target
 from taskwalk.ui.text import contains, plain
-from taskwalk.ui.verdict import Verdict, nearest, not_there
+from taskwalk.ui.verdict import Verdict, not_there
 
 _ANSWERS = {
     True: ("OK", "Okay", "Yes", "Confirm", "Accept", "Continue"),

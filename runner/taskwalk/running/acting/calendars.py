@@ -3,12 +3,12 @@
 import re
 from datetime import date
 
-from taskwalk.running.acting import dates
 from taskwalk.running.acting.aim import Aim, CannotAim, at, unusable
 from taskwalk.running.acting.moves import Mover
 from taskwalk.running.acting.readback import await_state
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
+from taskwalk.ui import dates
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import PRESSABLE, Node, Snapshot
 from taskwalk.ui.target import Target
 

@@ -8,14 +8,16 @@ from taskwalk.running.acting.moves import Mover
 from taskwalk.running.acting.popups import has_popup, labelled_by, shown_by, takes_keys, widget_of
 from taskwalk.running.acting.readback import Chosen, await_chosen, await_picked
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
-from taskwalk.ui.find import Purpose, find
-from taskwalk.ui.names import Fit, fit
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.nearest import nearest_few
+from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.snapshot import FIELDS, TOGGLES, TYPABLE, Node, Snapshot
-from taskwalk.ui.states import is_on
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains
-from taskwalk.ui.verdict import Verdict, nearest_few
+from taskwalk.ui.verdict import Verdict
 
 _SECONDS_A_TERM = 1.5
 _FOLDING = frozenset({"collapsed", "expanded"})

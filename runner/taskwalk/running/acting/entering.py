@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from taskwalk.running.acting import dates
 from taskwalk.running.acting.aim import Aim, CannotAim, at, unusable
 from taskwalk.running.acting.calendars import pick_date
 from taskwalk.running.acting.choosing import choose
@@ -14,7 +13,8 @@ from taskwalk.running.acting.readback import await_state
 from taskwalk.running.acting.typed import Typed, number_in
 from taskwalk.running.failures import StepFailed
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import find
+from taskwalk.ui import dates
+from taskwalk.ui.finding.find import find
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
 

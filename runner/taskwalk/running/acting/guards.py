@@ -10,10 +10,11 @@ from taskwalk.language.understand import lines_of
 from taskwalk.plan.model import Task
 from taskwalk.running.sentences import script_of
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import describe
-from taskwalk.ui.names import Fit, fit, name_of
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.finding.pointing import smallest_at
 from taskwalk.ui.pictured import is_pictured
-from taskwalk.ui.pointing import smallest_at
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Box, Node, Snapshot
 from taskwalk.ui.text import contains
 

@@ -9,8 +9,8 @@ from taskwalk.running.acting.seeking import Search
 from taskwalk.running.failures import Undecided, Unusable, refuse_crashed
 from taskwalk.running.watching.watch import Patience, Watch, out_of_reach
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import describe
-from taskwalk.ui.names import Fit
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.fit import Fit
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.verdict import Verdict

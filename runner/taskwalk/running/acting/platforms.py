@@ -10,9 +10,9 @@ from taskwalk.language.printer import sentence
 from taskwalk.running.acting.aim import Aim, CannotAim
 from taskwalk.running.failures import Undecided
 from taskwalk.ui import actions as a
-from taskwalk.ui.apps import window_fit, windows_for
-from taskwalk.ui.find import find
-from taskwalk.ui.names import Fit
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.judging.apps import window_fit, windows_for
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.verdict import Verdict

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from taskwalk.ui import layout
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, TYPABLE, Box, Node, Snapshot
 from taskwalk.ui.text import plain, undecorated
 

@@ -9,10 +9,11 @@ from taskwalk.running.acting.popups import shown_by
 from taskwalk.running.failures import StepFailed
 from taskwalk.running.watching.watch import Patience, Watch
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
-from taskwalk.ui.find import find
+from taskwalk.ui.checks import state_word
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.judging.states import find_fold, is_on
 from taskwalk.ui.snapshot import FIELDS, TOGGLES, Node, Snapshot
-from taskwalk.ui.states import find_fold, is_on, state_word
 from taskwalk.ui.text import contains, plain, sides
 
 _PROMPT = re.compile(

@@ -18,13 +18,13 @@ from taskwalk.running.watching.native_watch import NativeWatch
 from taskwalk.running.watching.watch import out_of_reach
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Address, Check, Quantity, Running, State, Value
-from taskwalk.ui.judge import judge
-from taskwalk.ui.misreading import weigh_reading
-from taskwalk.ui.read import Reading, read
-from taskwalk.ui.rows import Unsettled, quantity
+from taskwalk.ui.finding.read import Reading, read
+from taskwalk.ui.judging.judge import judge
+from taskwalk.ui.judging.misreading import weigh_reading
+from taskwalk.ui.judging.rows import quantity
 from taskwalk.ui.snapshot import FIELDS, Node, Snapshot
 from taskwalk.ui.target import Target
-from taskwalk.ui.verdict import Verdict, not_there
+from taskwalk.ui.verdict import Unsettled, Verdict, not_there
 
 _LONGEST_WAIT = 3600
 

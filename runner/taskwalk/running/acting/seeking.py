@@ -6,9 +6,9 @@ from typing import Literal
 
 from taskwalk.running.acting.aim import Aim, Among, CannotAim
 from taskwalk.ui import actions as a
-from taskwalk.ui import layout
-from taskwalk.ui.find import find
-from taskwalk.ui.names import Fit
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import LAST, ROW_KINDS, Target
 from taskwalk.ui.verdict import Verdict, not_there

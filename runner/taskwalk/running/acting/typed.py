@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from taskwalk.running.acting import dates
 from taskwalk.running.failures import StepFailed, Undecided
 from taskwalk.running.watching.watch import Patience, Watch
 from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import describe
+from taskwalk.ui import dates
+from taskwalk.ui.finding.describe import describe
 from taskwalk.ui.snapshot import TYPABLE, Node, Snapshot
 from taskwalk.ui.text import sides
 from taskwalk.ui.verdict import Verdict

@@ -12,8 +12,10 @@ from taskwalk.running.acting.script import Literal
 from taskwalk.running.failures import Unusable
 from taskwalk.running.ladder.rungs import Climb
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import Purpose, find, kind_of
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.describe import kind_of
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import CONTROLS
 from taskwalk.ui.target import CONTAINER_KINDS
 

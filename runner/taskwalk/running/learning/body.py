@@ -24,7 +24,7 @@ from taskwalk.running.watching.capture import capture
 from taskwalk.secrets import REFERENCE
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check
-from taskwalk.ui.judge import judge
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.text import contains
 from taskwalk.ui.verdict import Verdict

@@ -8,8 +8,8 @@ from taskwalk.running.acting.guards import pressed_by
 from taskwalk.running.addresses import rewritten, site_guard
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import describe
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.pictured import is_pictured
 from taskwalk.ui.snapshot import PRESSABLE, Node, Snapshot
 from taskwalk.ui.text import contains

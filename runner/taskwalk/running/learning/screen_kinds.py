@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from taskwalk.running.learning.notebook import digest
 from taskwalk.settings import Settings
-from taskwalk.ui.layout import is_message
+from taskwalk.ui.finding.layout import is_message
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 
 _ROWS = ("row", "listitem", "article")

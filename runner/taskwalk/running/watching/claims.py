@@ -14,7 +14,7 @@ from taskwalk.ui.checks import (
     Value,
     claims_absence,
 )
-from taskwalk.ui.judge import judge
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.screen import Exchange
 from taskwalk.ui.snapshot import PRESSABLE, TYPABLE, Snapshot
 from taskwalk.ui.target import ROW_KINDS

@@ -9,7 +9,7 @@ from taskwalk.running.watching.paging import NotAllSeen, Pager, paged_lists
 from taskwalk.running.watching.watch import Clock, Patience, Watch
 from taskwalk.screens.native.screen import NativeScreen
 from taskwalk.ui.checks import Check, Present, Running, Shown, State, Value, claims_absence
-from taskwalk.ui.judge import judge
+from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.snapshot import Snapshot
 from taskwalk.ui.verdict import Verdict
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from taskwalk.running.watching.watch import Patience, Watch
 from taskwalk.ui import actions as a
+from taskwalk.ui.judging.unread import can_be_paged
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import Node, Snapshot
-from taskwalk.ui.verdict import can_be_paged
 
 _TIMEOUTS_TO_PAGE = 6
 

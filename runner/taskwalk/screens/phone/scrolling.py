@@ -6,7 +6,7 @@ from taskwalk.errors import StepError
 from taskwalk.screens.phone.boxes import within
 from taskwalk.screens.phone.eyes import Eyes, runs_sideways
 from taskwalk.screens.phone.phone import Phone
-from taskwalk.ui import layout
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import Box, Node
 
 _FINGER = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}

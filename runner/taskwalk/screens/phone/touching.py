@@ -4,7 +4,7 @@ from taskwalk.screens.phone.boxes import within
 from taskwalk.screens.phone.eyes import Eyes
 from taskwalk.screens.phone.phone import Phone, Point
 from taskwalk.screens.phone.scrolling import page, stuck_keyboard
-from taskwalk.ui.fit import Fit, fit
+from taskwalk.ui.finding.fit import Fit, fit
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import CONTROLS, TOGGLES, Node
 from taskwalk.ui.target import Target

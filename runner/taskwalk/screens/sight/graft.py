@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from taskwalk.ui import layout
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Box, Node, Snapshot
 
 _SLIVER = 8

@@ -6,15 +6,15 @@ from itertools import chain
 
 from rapidfuzz import fuzz, process
 
-from taskwalk.ui import layout
-from taskwalk.ui.describe import describe
-from taskwalk.ui.find import find
-from taskwalk.ui.fit import Fit, fit
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.finding.nearest import nearest
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
 from taskwalk.ui.text import contains, plain
-from taskwalk.ui.verdict import nearest
 
 _MOST_NAMED = 3
 _MOST_COMPARED = 500

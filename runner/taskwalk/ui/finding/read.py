@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from taskwalk.ui import columns, layout, pairs
-from taskwalk.ui.containers import containers
-from taskwalk.ui.find import Found, find, narrow
-from taskwalk.ui.fit import Fit, fit, label_fit
-from taskwalk.ui.names import control_fit, count_on, hinted, name_of
+from taskwalk.ui.finding import columns, layout, pairs
+from taskwalk.ui.finding.containers import containers
+from taskwalk.ui.finding.find import Found, find, narrow
+from taskwalk.ui.finding.fit import Fit, fit, label_fit
+from taskwalk.ui.finding.names import control_fit, count_on, hinted, name_of
 from taskwalk.ui.snapshot import CELLS, CONTROLS, FIELDS, PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, plain, undecorated

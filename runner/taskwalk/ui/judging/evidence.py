@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from taskwalk.ui import layout
 from taskwalk.ui.checks import Shown
-from taskwalk.ui.fit import Fit, fit
-from taskwalk.ui.read import field_text
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.read import field_text
+from taskwalk.ui.judging.unread import absent
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.text import contains, denies, may_hold, splits_number
-from taskwalk.ui.verdict import Verdict, absent
+from taskwalk.ui.verdict import Verdict
 
 Has = Callable[[str, str], bool]
 

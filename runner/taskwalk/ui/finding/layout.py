@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import takewhile
 
-from taskwalk.ui.fit import Fit, fit
+from taskwalk.ui.finding.fit import Fit, fit
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.text import may_hold
 

@@ -3,13 +3,13 @@
 import pytest
 
 from taskwalk.language.grammar import parse
-from taskwalk.ui.judge import judge
-from taskwalk.ui.misreading import weigh_reading
+from taskwalk.ui.finding.read import read
+from taskwalk.ui.judging.judge import judge
+from taskwalk.ui.judging.misreading import weigh_reading
 from taskwalk.ui.pictured import phrase_node, reading_node
-from taskwalk.ui.read import read
-from taskwalk.ui.rows import Unsettled
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.target import Target
+from taskwalk.ui.verdict import Unsettled
 
 WHOLE = Box(0, 0, 800, 600)
 DRAWN = [

@@ -3,23 +3,27 @@
 import re
 from dataclasses import replace
 
-from taskwalk.ui import checks, layout, places
-from taskwalk.ui.absence import behind, doubt
-from taskwalk.ui.apps import judge_app
-from taskwalk.ui.describe import describe
-from taskwalk.ui.evidence import Has, denial, is_prompt, judge_message, line_of, showing
-from taskwalk.ui.find import find
-from taskwalk.ui.fit import Fit
-from taskwalk.ui.instead import instead_of, instead_of_text
-from taskwalk.ui.misreading import weigh
-from taskwalk.ui.read import Reading, chosen_in, field_text, read, shown_text
-from taskwalk.ui.relations import expectation, relates
-from taskwalk.ui.rows import judge_rows
+from taskwalk.ui import checks
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.finding.read import Reading, chosen_in, field_text, read, shown_text
+from taskwalk.ui.judging import places
+from taskwalk.ui.judging.absence import behind, doubt
+from taskwalk.ui.judging.agreement import agree
+from taskwalk.ui.judging.apps import judge_app
+from taskwalk.ui.judging.evidence import Has, denial, is_prompt, judge_message, line_of, showing
+from taskwalk.ui.judging.instead import instead_of, instead_of_text
+from taskwalk.ui.judging.misreading import weigh
+from taskwalk.ui.judging.relations import expectation, relates
+from taskwalk.ui.judging.rows import judge_rows
+from taskwalk.ui.judging.states import judge_state
+from taskwalk.ui.judging.unread import absent
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, Node, Snapshot
-from taskwalk.ui.states import judge_state
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, denies, ends_code, matches
-from taskwalk.ui.verdict import Verdict, absent, agree, not_there
+from taskwalk.ui.verdict import Verdict, not_there
 
 
 def judge(check: checks.Check, snapshot: Snapshot) -> Verdict:

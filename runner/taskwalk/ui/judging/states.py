@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from taskwalk.ui import layout
-from taskwalk.ui.checks import State, StateName
-from taskwalk.ui.describe import describe
-from taskwalk.ui.find import Found, find
-from taskwalk.ui.fit import Fit
-from taskwalk.ui.read import Reading, chosen_in, read
+from taskwalk.ui.checks import State, StateName, state_word
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.find import Found, find
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.finding.read import Reading, chosen_in, read
+from taskwalk.ui.judging.agreement import agree
+from taskwalk.ui.judging.unread import absent
 from taskwalk.ui.snapshot import PRESSABLE, TOGGLES, Node, NodeState, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
 from taskwalk.ui.text import plain
-from taskwalk.ui.verdict import Verdict, absent, agree, not_there
+from taskwalk.ui.verdict import Verdict, not_there
 
 _MARKS: dict[StateName, NodeState] = {
     "focused": "focused",
@@ -19,11 +21,6 @@ _MARKS: dict[StateName, NodeState] = {
     "required": "required",
     "read-only": "readonly",
 }
-_OPPOSITES = {"enabled": "disabled", "checked": "unchecked", "expanded": "collapsed"}
-
-
-def state_word(state: StateName, so: bool) -> str:
-    return state if so else _OPPOSITES.get(state, f"not {state}")
 
 
 def judge_state(check: State, snapshot: Snapshot) -> Verdict:

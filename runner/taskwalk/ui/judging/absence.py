@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from taskwalk.ui import layout
-from taskwalk.ui.candidates import DRAWN_AS_TEXT
 from taskwalk.ui.checks import Value
-from taskwalk.ui.describe import describe
-from taskwalk.ui.evidence import showing
-from taskwalk.ui.find import find, narrow
-from taskwalk.ui.fit import Fit
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import DRAWN_AS_TEXT
+from taskwalk.ui.finding.describe import describe
+from taskwalk.ui.finding.find import find, narrow
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.judging.evidence import showing
 from taskwalk.ui.snapshot import DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, ROW_KINDS, Kind, Target
 from taskwalk.ui.text import contains, ends_with, one_wording, plain, undecorated

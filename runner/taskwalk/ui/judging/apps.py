@@ -3,7 +3,7 @@
 import re
 
 from taskwalk.ui.checks import Running, WindowOpen
-from taskwalk.ui.fit import Fit, fit
+from taskwalk.ui.finding.fit import Fit, fit
 from taskwalk.ui.snapshot import DIALOGS, Snapshot, Tab
 from taskwalk.ui.verdict import Verdict
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from taskwalk.ui import layout
-from taskwalk.ui.candidates import BY_KIND
-from taskwalk.ui.names import name_of
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import BY_KIND
+from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Kind
 

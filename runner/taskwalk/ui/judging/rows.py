@@ -6,29 +6,24 @@ from itertools import pairwise
 from typing import Any
 
 from taskwalk.ui import checks as c
-from taskwalk.ui import layout
 from taskwalk.ui.arithmetic import OPERATORS, work_out
-from taskwalk.ui.columns import body_of, tables_titled, title_of
-from taskwalk.ui.describe import describe, list_some
-from taskwalk.ui.find import find
-from taskwalk.ui.fit import Fit, fit
-from taskwalk.ui.read import Reading, column, read, whole
-from taskwalk.ui.relations import compare, expectation, relates
+from taskwalk.ui.checks import state_word
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.columns import body_of, tables_titled, title_of
+from taskwalk.ui.finding.describe import describe, list_some
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.read import Reading, column, read, whole
+from taskwalk.ui.judging.relations import compare, expectation, relates
+from taskwalk.ui.judging.states import state_of
+from taskwalk.ui.judging.unread import absent
 from taskwalk.ui.snapshot import Node, Snapshot
-from taskwalk.ui.states import state_of, state_word
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import denies, matching, numbers, plain
-from taskwalk.ui.verdict import Verdict, absent, not_there
+from taskwalk.ui.verdict import Unsettled, Verdict, not_there
 
 _MONEY = re.compile(r"-?[$€£¥₹] ?-?\d[\d.,]*\d?|-?\d[\d.,]* ?(?:[$€£¥₹]|[A-Z]{3}\b)")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-class Unsettled(Exception):
-    """The values can't be had, for the reason that the verdict gives."""
-
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
 
 
 def judge_rows(check: c.Every | c.EveryState | c.Sorted | c.Amount, snapshot: Snapshot) -> Verdict:

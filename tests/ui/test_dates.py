@@ -3,7 +3,7 @@
 import pytest
 
 from taskwalk.errors import StepError
-from taskwalk.running.acting.dates import for_native
+from taskwalk.ui.dates import for_native
 
 
 @pytest.mark.parametrize(

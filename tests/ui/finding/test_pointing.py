@@ -5,9 +5,9 @@ from PIL import Image
 from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence
 from taskwalk.ui import actions as a
-from taskwalk.ui.find import find
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.pointing import target_at
 from taskwalk.ui.pictured import phrase_node
-from taskwalk.ui.pointing import target_at
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 
 PICTURE = Image.radial_gradient("L").convert("RGB")

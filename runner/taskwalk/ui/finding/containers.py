@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from taskwalk.ui import columns, layout
-from taskwalk.ui.fit import Fit, fit, title_fit
-from taskwalk.ui.names import hinted
-from taskwalk.ui.sections import drawn_title, section_under
+from taskwalk.ui.finding import columns, layout
+from taskwalk.ui.finding.fit import Fit, fit, title_fit
+from taskwalk.ui.finding.names import hinted
+from taskwalk.ui.finding.sections import drawn_title, section_under
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, FIELDS, Node, NodeState, Snapshot
 from taskwalk.ui.target import ROW_KINDS, Kind, Target
 from taskwalk.ui.text import sets_apart

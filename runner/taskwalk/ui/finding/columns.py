@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import dropwhile, pairwise
 
-from taskwalk.ui import layout
+from taskwalk.ui.finding import layout
 from taskwalk.ui.snapshot import CELLS, CONTROLS, Box, Node, Snapshot
 
 _HEADER_ROWS = 4

@@ -5,10 +5,10 @@ from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from taskwalk.ui.checks import Address, Downloaded, NewTab, OnPage, Reported, Title
-from taskwalk.ui.fit import Fit, fit
-from taskwalk.ui.read import read
-from taskwalk.ui.relations import expectation, relates
-from taskwalk.ui.sections import drawn_title
+from taskwalk.ui.finding.fit import Fit, fit
+from taskwalk.ui.finding.read import read
+from taskwalk.ui.finding.sections import drawn_title
+from taskwalk.ui.judging.relations import expectation, relates
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, one_wording, plain, undecorated

@@ -4,10 +4,10 @@ import re
 from bisect import bisect
 from functools import lru_cache
 
-from taskwalk.ui.columns import title_over
-from taskwalk.ui.fit import Fit, fit, title_fit
-from taskwalk.ui.icons import depicts
-from taskwalk.ui.labels import (
+from taskwalk.ui.finding.columns import title_over
+from taskwalk.ui.finding.fit import Fit, fit, title_fit
+from taskwalk.ui.finding.icons import depicts
+from taskwalk.ui.finding.labels import (
     NEIGHBOURS,
     label_beside,
     label_over_unit,
@@ -15,7 +15,7 @@ from taskwalk.ui.labels import (
     titles_of_editor,
     titles_of_upload,
 )
-from taskwalk.ui.layout import mentioning
+from taskwalk.ui.finding.layout import mentioning
 from taskwalk.ui.snapshot import FIELDS, PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.text import (
     UNIT,
@@ -23,8 +23,6 @@ from taskwalk.ui.text import (
     plain,
     undecorated,
 )
-
-__all__ = ["Fit", "control_fit", "fit", "hinted", "name_of"]
 
 PASSWORD = "Password"
 """What a masked field is called, where nothing names it."""

@@ -1,6 +1,6 @@
 """Where the section under a heading ends."""
 
-from taskwalk.ui.layout import ENTRIES, is_entry
+from taskwalk.ui.finding.layout import ENTRIES, is_entry
 from taskwalk.ui.snapshot import CONTROLS, DIALOGS, Node, Snapshot
 
 _APART = CONTROLS | DIALOGS | ENTRIES | {"navigation", "contentinfo", "complementary", "alert"}

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from taskwalk.ui import layout
-from taskwalk.ui.candidates import Purpose
-from taskwalk.ui.describe import kind_of
-from taskwalk.ui.find import find
-from taskwalk.ui.fit import Fit
-from taskwalk.ui.names import PASSWORD, name_of
-from taskwalk.ui.paths import path_to
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import Purpose
+from taskwalk.ui.finding.describe import kind_of
+from taskwalk.ui.finding.find import find
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.finding.names import PASSWORD, name_of
+from taskwalk.ui.finding.paths import path_to
+from taskwalk.ui.finding.read import read
 from taskwalk.ui.pictured import is_pictured, phrases_in, unsure_words
-from taskwalk.ui.read import read
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, Node, Snapshot
 from taskwalk.ui.surroundings import surroundings_of
 from taskwalk.ui.target import CONTAINER_KINDS, ROW_KINDS, Target

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from taskwalk.ui import layout
-from taskwalk.ui.candidates import Purpose, candidates
-from taskwalk.ui.describe import describe, kind_of, list_some
-from taskwalk.ui.fit import Fit
-from taskwalk.ui.paths import follow
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.candidates import Purpose, candidates
+from taskwalk.ui.finding.fit import Fit
+from taskwalk.ui.finding.paths import follow
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.target import LAST, Target
-
-__all__ = ["Found", "Purpose", "describe", "find", "kind_of", "list_some", "narrow"]
 
 
 @dataclass(frozen=True)

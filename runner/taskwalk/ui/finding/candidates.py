@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
-from taskwalk.ui import layout
-from taskwalk.ui.containers import containers
-from taskwalk.ui.fit import Fit, fit, title_fit
-from taskwalk.ui.labels import is_editor
-from taskwalk.ui.names import control_fit
+from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.containers import containers
+from taskwalk.ui.finding.fit import Fit, fit, title_fit
+from taskwalk.ui.finding.labels import is_editor
+from taskwalk.ui.finding.names import control_fit
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, PRESSABLE, TOGGLES, TYPABLE, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, ROW_KINDS, Kind, Target
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from taskwalk.ui import checks
-from taskwalk.ui.evidence import showing
+from taskwalk.ui.finding.read import Reading
+from taskwalk.ui.judging.evidence import showing
 from taskwalk.ui.pictured import (
     advice,
     is_only_pictured,
@@ -15,12 +16,10 @@ from taskwalk.ui.pictured import (
     phrases_in,
     unsure_words,
 )
-from taskwalk.ui.read import Reading
-from taskwalk.ui.rows import Unsettled
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, letters, matches, plain
-from taskwalk.ui.verdict import Verdict
+from taskwalk.ui.verdict import Unsettled, Verdict
 
 BY_OCR = " (read by OCR)"
 _ALIKE = str.maketrans("oil|", "0111")

@@ -1,0 +1,1 @@
+"""Judges a check against a snapshot. `judge.py` is the way in."""
