@@ -18,6 +18,10 @@ class NotReady(Exception):
     """
 
 
+class Unsteady(NotReady):
+    """The control is moving, disabled or being drawn anew. Nothing else is in its way."""
+
+
 @dataclass(frozen=True)
 class Limits:
     """What the running task's settings ask of a screen."""

@@ -59,6 +59,8 @@ PRESSABLE = frozenset({"button", "link", "tab", "menuitem", "option", "treeitem"
 CONTROLS = FIELDS | PRESSABLE
 DIALOGS = frozenset({"dialog", "alertdialog"})
 CELLS = frozenset({"cell", "gridcell", "rowheader", "columnheader"})
+WHOLE_VALUES = frozenset({"date", "time", "datetime-local", "month", "week", "color", "range"})
+"""The input types that are given their value at once, and not key by key."""
 
 
 class Box(NamedTuple):

@@ -1,6 +1,5 @@
 """Makes the moves of one action: waits until each can be aimed, and delivers it once."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +10,7 @@ from taskwalk.running.watching.watch import Patience, Watch, out_of_reach
 from taskwalk.ui import actions as a
 from taskwalk.ui.finding.describe import describe
 from taskwalk.ui.finding.fit import Fit
-from taskwalk.ui.screen import NotReady
+from taskwalk.ui.screen import NotReady, Unsteady
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.verdict import Verdict
 
@@ -94,8 +93,7 @@ class Mover:
                 )
                 if aimed.nodes:
                     verdict = unusable(aimed.nodes[0], str(problem), snapshot)
-                is_passing = re.search("replaced|moving|disabled", str(problem))
-                raise CannotAim(verdict, covered=not is_passing) from None
+                raise CannotAim(verdict, covered=not isinstance(problem, Unsteady)) from None
             self._has_moved = True
         if aimed.fit is Fit.PARTIAL and aimed.nodes[0].role != "window":
             seen = describe(aimed.nodes[0], snapshot)

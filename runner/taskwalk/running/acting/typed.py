@@ -11,11 +11,9 @@ from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
 from taskwalk.ui import dates
 from taskwalk.ui.finding.describe import describe
-from taskwalk.ui.snapshot import TYPABLE, Node, Snapshot
+from taskwalk.ui.snapshot import TYPABLE, WHOLE_VALUES, Node, Snapshot
 from taskwalk.ui.text import sides
 from taskwalk.ui.verdict import Verdict
-
-_WHOLE_VALUES = frozenset({"date", "time", "datetime-local", "month", "week", "color", "range"})
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ def _is_lost(typed: str, held: str, before: Node) -> bool:
     old = _bare(before.value or "")
     if before.input_type == "range":
         return number_in(typed) != number_in(held)
-    if before.input_type in _WHOLE_VALUES:
+    if before.input_type in WHOLE_VALUES:
         return typed.casefold() != held.casefold()
     if meant := dates.dates_in(typed):
         return not meant & dates.dates_in(held) and _bare(typed) not in _bare(held)

@@ -127,7 +127,7 @@
 
   // { el, hit, x, y }, after scrolling if need be; or { problem }.
   async function locate(mark, { keys = false } = {}) {
-    const replaced = { problem: "was replaced by the page" };
+    const replaced = { problem: "was replaced by the page", unsteady: true };
     const seen = page.nodeOf(mark.token, mark.id);
     if (!seen) return replaced;
     const node = (seen.localName === "option" && seen.closest("select")) || seen, el = page.elementOf(node);

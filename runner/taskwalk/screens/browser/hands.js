@@ -2,7 +2,7 @@
 (page, aim) => {
   const PRESS = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu".split(" ");
   const LONGEST_GUARD_MS = 10000;
-  const REPLACED = { problem: "was replaced by the page" };
+  const REPLACED = { problem: "was replaced by the page", unsteady: true };
   const fire = (el, ...types) => types.forEach((type) => el.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" })));
   // `leads` is "away" once a new document is on its way, and "out" once a new tab is.
   let press = null, leads = "", lastClick = null;
@@ -57,7 +57,7 @@
     const { el, hit, x, y } = found, subject = page.element(mark.token, mark.id);
     listen();
     if (gesture) {
-      if (page.safe(subject).matches(":disabled")) return { problem: "is disabled" };
+      if (page.safe(subject).matches(":disabled")) return { problem: "is disabled", unsteady: true };
       press = { mark, el, subject, place: aim.placeOf(el), plain: gesture === "click", until: performance.now() + LONGEST_GUARD_MS };
     }
     // In a frame Playwright is given an element. It can't follow a closed root's slots.
@@ -116,7 +116,7 @@
     const found = await aim.locate(mark), option = page.nodeOf(mark.token, mark.id);
     if (found.problem) return found;
     const select = option.closest("select");
-    if (option.matches(":disabled") || select.matches(":disabled")) return { problem: "is disabled" };
+    if (option.matches(":disabled") || select.matches(":disabled")) return { problem: "is disabled", unsteady: true };
     listen();
     select.focus({ preventScroll: true });
     option.selected = true;

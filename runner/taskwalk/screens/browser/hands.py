@@ -15,8 +15,8 @@ from taskwalk.errors import StepError
 from taskwalk.screens.browser.sequel import Sequel
 from taskwalk.screens.browser.tree import Documents, call
 from taskwalk.ui import actions as a
-from taskwalk.ui.screen import NotReady
-from taskwalk.ui.snapshot import TYPABLE, Node
+from taskwalk.ui.screen import NotReady, Unsteady
+from taskwalk.ui.snapshot import TYPABLE, WHOLE_VALUES, Node
 
 _ATTEMPT_MS = 5000
 _LONG_PRESS_MS = 800
@@ -24,7 +24,6 @@ _CHOOSER_MS = 2000
 _MOST_KEYS = 24
 _MOST_RUNS = 8
 _REPLACED = "was replaced by the page"
-_FILLED = frozenset({"date", "time", "datetime-local", "month", "week", "color", "range"})
 _SWIPES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
@@ -69,7 +68,7 @@ class Hands:
         with suppress(Error):
             if await call(frame, "reveal", token, number):
                 return
-        raise NotReady(_REPLACED)
+        raise Unsteady(_REPLACED)
 
     def _frame(self, nodes: Sequence[Node]) -> Frame:
         return self._documents.address_of(nodes[0])[0] if nodes else self._page.main_frame
@@ -99,16 +98,16 @@ class Hands:
         except Error as error:
             if changes and re.search("context|navigat|closed", error.message):
                 return {}
-            raise NotReady(_REPLACED) from error
+            raise Unsteady(_REPLACED) from error
         if "problem" in answer:
-            raise NotReady(answer["problem"])
+            raise (Unsteady if "unsteady" in answer else NotReady)(answer["problem"])
         return answer
 
     async def _element(self, node: Node, *, aimed: bool = False) -> ElementHandle:
         with suppress(Error):
             if element := await (self._documents.aimed if aimed else self._documents.element)(node):
                 return element
-        raise NotReady(_REPLACED)
+        raise Unsteady(_REPLACED)
 
     async def _point_at(self, nodes: Sequence[Node], gesture: a.Gesture) -> None:
         node, mouse, hovers = nodes[0], self._page.mouse, gesture == "hover"
@@ -138,10 +137,10 @@ class Hands:
             else:
                 await _unless_closed(mouse.click(point["x"], point["y"], **how))
             if not hovers and (await sequel.follow(call(frame, "outcome"))).get("stopped"):
-                raise NotReady("keeps moving or changing")
+                raise Unsteady("keeps moving or changing")
 
     async def _type(self, text: str, nodes: Sequence[Node]) -> None:
-        if nodes[0].input_type in _FILLED:
+        if nodes[0].input_type in WHOLE_VALUES:
             if (await self._ask("fill", nodes, text, changes=True)).get("malformed"):
                 raise StepError(f'This {nodes[0].input_type} field doesn\'t take "{text}".')
             return
@@ -266,4 +265,4 @@ async def _once(gesture: Awaitable[None]) -> None:
             ) from error
         if "intercepts pointer events" in error.message:
             raise NotReady("is covered by something else") from error
-        raise NotReady("keeps moving or changing") from error
+        raise Unsteady("keeps moving or changing") from error

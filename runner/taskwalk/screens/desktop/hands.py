@@ -16,7 +16,7 @@ from taskwalk.screens.desktop.tree import Tree
 from taskwalk.screens.desktop.wheel import Wheel
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
-from taskwalk.ui.screen import NotReady
+from taskwalk.ui.screen import NotReady, Unsteady
 from taskwalk.ui.snapshot import Box, Node
 
 Point = tuple[float, float]
@@ -125,7 +125,7 @@ class Hands:
         windows = self.session.windows()
         place = next((n for n, one in enumerate(windows) if one.ref == spot.window.ref), None)
         if place is None or windows[place].box != spot.window.box:
-            raise NotReady("is still moving")
+            raise Unsteady("is still moving")
         # Only X11 says which window lies over which.
         above = windows[place + 1 :] if sys.platform == "linux" and not spot.in_popup else []
         covers = [one for one in above if not one.is_minimised]

@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from taskwalk.screens.desktop import shapes
 from taskwalk.screens.desktop.parts import ROWS, Part, View, Window, around, overlap
-from taskwalk.ui.screen import NotReady
+from taskwalk.ui.screen import Unsteady
 from taskwalk.ui.snapshot import CELLS, DIALOGS, FIELDS, PRESSABLE, TOGGLES, Box, Node, NodeState
 
 _ROLES = {
@@ -99,7 +99,7 @@ class Tree:
             texts = (child for child in one.children if child.role == "text")
             if any(same is node or same.ref == node.ref != "" for same in (one, *texts)):
                 return one
-        raise NotReady("has been replaced")
+        raise Unsteady("has been replaced")
 
     def spot(self, node: Node) -> Spot:
         return self.spots[self.now(node)]

@@ -12,7 +12,7 @@ from taskwalk.screens.native.refs import Refs
 from taskwalk.screens.native.stillness import Stillness
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
-from taskwalk.ui.screen import Exchange, Limits, NotReady, Trouble
+from taskwalk.ui.screen import Exchange, Limits, Trouble, Unsteady
 from taskwalk.ui.snapshot import Node, Snapshot
 
 _AT_A_BOX = (a.Click, a.Type, a.Select, a.Toggle, a.Drag, a.Swipe)
@@ -71,7 +71,7 @@ class NativeScreen(ABC):
 
     def perform(self, action: a.ScreenAction, nodes: Sequence[Node] = ()) -> None:
         if isinstance(action, _AT_A_BOX) and self._stillness.is_moving(nodes):
-            raise NotReady("is still moving")
+            raise Unsteady("is still moving")
         self.deliver(action, nodes)
         self._stillness.acted(time.monotonic())
         if isinstance(action, a.OpenApp):

@@ -15,7 +15,7 @@ from taskwalk.screens.phone.touching import meant_by, reach
 from taskwalk.screens.phone.writing import write
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
-from taskwalk.ui.screen import NotReady, Trouble
+from taskwalk.ui.screen import Trouble, Unsteady
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 
 _LONG_PRESS = 1.2
@@ -110,7 +110,7 @@ class PhoneScreen(NativeScreen):
             self.snapshot()
         now = [self._eyes.snapshot.by_ref(node.ref) if node.ref else node for node in nodes]
         if None in now:
-            raise NotReady("was replaced")
+            raise Unsteady("was replaced")
         return [node for node in now if node]
 
     def _click(self, action: a.Click, node: Node) -> None:

@@ -5,7 +5,7 @@ from taskwalk.screens.phone.eyes import Eyes
 from taskwalk.screens.phone.phone import Phone, Point
 from taskwalk.screens.phone.scrolling import page, stuck_keyboard
 from taskwalk.ui.finding.fit import Fit, fit
-from taskwalk.ui.screen import NotReady
+from taskwalk.ui.screen import NotReady, Unsteady
 from taskwalk.ui.snapshot import CONTROLS, TOGGLES, Node
 from taskwalk.ui.target import Target
 
@@ -21,7 +21,7 @@ def reach(node: Node, phone: Phone, eyes: Eyes) -> Point:
             raise stuck_keyboard()
         if eyes.sight.keyboard and area:
             page("down", eyes.free_part(area.box), phone, eyes, _NUDGE)
-        raise NotReady("is still moving")
+        raise Unsteady("is still moving")
     spot = None if "covered" in node.states else eyes.spot(node)
     if spot:
         return spot

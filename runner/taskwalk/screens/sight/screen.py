@@ -15,7 +15,7 @@ from taskwalk.screens.sight.misread_secrets import add_misread
 from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
 from taskwalk.ui.pictured import is_pictured, phrase_node, reading_node, surfaces
-from taskwalk.ui.screen import NotReady, Screen
+from taskwalk.ui.screen import Screen, Unsteady
 from taskwalk.ui.snapshot import Box, Node, Snapshot
 from taskwalk.ui.text import plain
 
@@ -111,14 +111,14 @@ class SightScreen:
         """Reading takes long enough for something else to have come to the same place."""
         then, now = self._picture, self._take_picture()
         if then is None or now is None or then.size != now.size:
-            raise NotReady("keeps moving or changing")
+            raise Unsteady("keeps moving or changing")
         known = {node.ref for phrase in self._phrases for node in phrase.walk()}
         for node in nodes:
             assert node.box
             if node.ref in known and _crop(then, node.box) == _crop(now, node.box):
                 continue
             if plain(_reader().line(_crop(now, node.box))[0]) != plain(node.caption):
-                raise NotReady("keeps moving or changing")
+                raise Unsteady("keeps moving or changing")
 
     def reveal(self, node: Node) -> None:
         if not is_pictured(node):
