@@ -118,13 +118,13 @@ def through_three_steps(project, *answers, **settings):
     [
         ({}, [BLUE], [WHITE]),
         ({"previous_screenshot": "alone"}, [GREEN, BLUE], [BLUE, WHITE]),
-        ({"kept_screenshots": 1}, [GREEN, BLUE], [WHITE]),
+        ({"earlier_screenshots": 1}, [GREEN, BLUE], [WHITE]),
         (
-            {"kept_screenshots": 5, "previous_screenshot": "alone"},
+            {"earlier_screenshots": 5, "previous_screenshot": "alone"},
             [RED, GREEN, BLUE],
             [BLUE, WHITE],
         ),
-        ({"kept_screenshots": 5, "images": False}, [], []),
+        ({"earlier_screenshots": 5, "images": False}, [], []),
     ],
 )
 def test_earlier_screenshots_come_before_the_present_one(tmp_path, settings, first, second):
@@ -139,7 +139,7 @@ def test_earlier_screenshots_come_before_the_present_one(tmp_path, settings, fir
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_every_provider_sends_them_in_that_order(tmp_path, provider):
-    seen = through_three_steps(tmp_path, provider=provider, kept_screenshots=2)[0]
+    seen = through_three_steps(tmp_path, provider=provider, earlier_screenshots=2)[0]
 
     assert [one.getpixel((0, 0)) for one in pictures(seen)] == [RED, GREEN, BLUE]
     assert "Earlier screenshot 1: the screen 2 steps ago." in seen.text
@@ -217,7 +217,7 @@ def test_a_mistake_in_an_apps_prompt_names_the_file(project, front, says):
 
 
 def test_the_tools_and_the_system_prompt_are_the_same_for_every_step_in_an_app(two_apps):
-    settings = {"control_filter": ["text"], "example_prompts": True, "kept_screenshots": 1}
+    settings = {"control_filter": ["text"], "example_prompts": True, "earlier_screenshots": 1}
     one, other = (
         carry_out(step, Drawn(page), two_apps, act({"do": "back"}), **settings).requests[0]
         for step, page in (("Go", small()), ("Edit crate tt", large()))

@@ -10,7 +10,7 @@ from phones.android import PACKAGE, Phone
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in phone needs sh")
 
-QUICK = 'reaction = 0.2\nsettle = 100\ntimeout = 2\nscreenshots = "failures"\n'
+QUICK = 'reaction_time = 0.2\nsettle = 100\ntimeout = 2\nscreenshots = "failures"\n'
 
 
 def test_what_is_typed_at_a_phone_is_saved_and_exported_for_that_phone(project, monkeypatch):

@@ -110,7 +110,7 @@ def own_phone(*arguments, env):
 def test_the_command_for_ones_own_phone_runs_on_the_phone_that_it_is_given():
     spare, phone = Phone("SPARE"), Phone("MINE")
     with AdbServer(spare, phone) as adb:
-        given = (f"--set={one}" for one in ("device=MINE", f"app={PACKAGE}", "reaction=0"))
+        given = (f"--set={one}" for one in ("device=MINE", f"app={PACKAGE}", "reaction_time=0"))
         done = own_phone("android", *given, env=adb.env)
 
     assert done.returncode == 0, done.stdout

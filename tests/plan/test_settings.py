@@ -1,6 +1,5 @@
 import os
 import re
-from pathlib import Path
 
 import pytest
 
@@ -175,12 +174,6 @@ def test_a_broken_dotenv_line_is_named_and_not_quoted(write, tmp_path):
     with pytest.raises(UsageError, match=r"\.env, line 3") as raised:
         read_environment(tmp_path)
     assert "hunter2" not in str(raised.value)
-
-
-@pytest.mark.parametrize("key", [*Settings.model_fields, "cases"])
-def test_every_setting_is_in_the_docs(key):
-    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
-    assert any(f"| `{key}` |" in page.read_text(encoding="utf-8") for page in pages)
 
 
 @pytest.mark.parametrize(

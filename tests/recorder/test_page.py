@@ -65,7 +65,7 @@ def test_bad_requests_are_refused_and_nothing_is_lost(project):
         kind = {"Content-Type": "application/octet-stream"}
         return server.post("/recorder/apk", params={"name": name}, data=data, headers=kind)
 
-    project.write({"rules.md": rules(reaction=0.1), "old.md": "1. Press Enter"})
+    project.write({"rules.md": rules(reaction_time=0.1), "old.md": "1. Press Enter"})
     with recording(project, phones=[Phone()]) as server:
         assert Client(server.address).get("/recorder/state").status_code == 401
         assert server.get("/page/%2e%2e/index.html").status_code == 404

@@ -126,7 +126,7 @@ def test_a_flow_on_the_demo_app(project, chromium):
 def test_a_flow_on_a_rotated_phone(project, chromium):
     phone = Phone()
     phone.installed.remove(PACKAGE)
-    project.write({"rules.md": rules(reaction=0.2)})
+    project.write({"rules.md": rules(reaction_time=0.2)})
 
     def widget(label):
         """Where the app itself has it, whatever the recorder believes."""
@@ -174,7 +174,7 @@ def test_a_flow_on_a_rotated_phone(project, chromium):
     for bugs, outcome in ((set(), "passed"), ({"rude greeting"}, "failed")):
         phone = Phone()
         phone.app.bugs = bugs
-        project.write({"rules.md": rules(reaction=0.2, timeout=2 if bugs else 5)})
+        project.write({"rules.md": rules(reaction_time=0.2, timeout=2 if bugs else 5)})
         with no_other_devices(phone) as env:
             item, failure = both_forms(project, "tasks/greet_ada.md", env)
         assert (item["outcome"], item["platform"]) == (outcome, "android"), item["reason"]

@@ -11,7 +11,7 @@ from taskwalk.plan.build import build_plan
 from taskwalk.running.acting.guards import refuse_unasked_app
 from taskwalk.ui import actions as a
 
-FAST = {"timeout": 0.3, "settle": 60, "reaction": 0.4, "screenshots": "failures"}
+FAST = {"timeout": 0.3, "settle": 60, "reaction_time": 0.4, "screenshots": "failures"}
 FRESH = "Restart the app\n"
 # Name: the outcome, a part of the reason, and the steps.
 PHONE = {

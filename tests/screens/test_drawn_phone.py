@@ -17,7 +17,7 @@ def test_drawn_text_is_tapped_and_checked(project, monkeypatch):
         return views.node("FrameLayout", whole, views.node("android.view.SurfaceView", whole))
 
     monkeypatch.setattr(Views, "window", window)
-    settings = rules(platform="android", app=PACKAGE, ocr="auto", timeout=2, reaction=0.2)
+    settings = rules(platform="android", app=PACKAGE, ocr="auto", timeout=2, reaction_time=0.2)
     steps = 'Long-press "Hold me"\nExpected: "Held" is shown\n"Tapped" is shown'
     project.write({"a.txt": settings + steps})
     phone = Phone()

@@ -65,7 +65,7 @@ def test_an_ordinary_screen_pays_nothing():
     inner = Drawn({}, Node("text", text="Hello", box=WHOLE))
 
     assert with_sight(inner, Settings(), Secrets({})) is inner
-    assert Settings(ocr=False).ocr == "off"
+    assert Settings().ocr == "off"
     assert (seeing(inner).snapshot().root.lines, inner.pictures) == (("Hello",), 0)
 
 

@@ -21,7 +21,7 @@ SECRET = "hunter2-Zebra"
 SETTINGS = f"""
 app = "{PACKAGE}"
 timeout = 2
-reaction = 0.1
+reaction_time = 0.1
 android_tree = "dump"
 vars = {{password = "${{secret:PASSWORD}}"}}
 """

@@ -45,7 +45,7 @@ class Album:
         starts = {ago: one for ago, one in enumerate(reversed(self._starts)) if one}
         ago = int(acts) if is_first else None
         previous = None if mode == "off" else shown if ago is None else starts.get(ago)
-        kept = range(settings.kept_screenshots if is_first else 0, 0, -1)
+        kept = range(settings.earlier_screenshots if is_first else 0, 0, -1)
         earlier: dict[int | None, Image.Image] = {
             one: starts[one] for one in kept if one in starts and not (previous and one == ago)
         }

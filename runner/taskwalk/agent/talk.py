@@ -66,10 +66,10 @@ class Agent:
     def new_step(self) -> None:
         self.step_usage, self.accounts = Usage(), []
         settings = self.settings
-        is_wanted = settings.kept_screenshots or settings.previous_screenshot != "off"
+        is_wanted = settings.earlier_screenshots or settings.previous_screenshot != "off"
         may_call = settings.engine != "literal" and settings.cache_strategy != "execute"
         if is_wanted and may_call and self.models.sees_images(settings):
-            self.album.new_step(self.body, settings.kept_screenshots)
+            self.album.new_step(self.body, settings.earlier_screenshots)
 
     def talk(
         self,

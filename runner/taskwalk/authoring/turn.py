@@ -61,7 +61,7 @@ class Turn:
         opinion = stepper.evaluate_task() if stepper.evaluator.scope == "task" else None
         if opinion and opinion.outcome != "passed":
             return opinion.outcome, objection(opinion, "Every step")
-        reaction = self.task.settings.reaction
+        reaction = self.task.settings.reaction_time
         if isinstance(watch, NativeWatch) and (crash := late_crash(watch, reaction)):
             return "failed", crash
         return "passed", ""

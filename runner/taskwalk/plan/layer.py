@@ -14,7 +14,7 @@ from taskwalk.plan.devices import chosen_device
 from taskwalk.settings import GateSettings, Settings
 
 KEYS = (*Settings.model_fields, "cases")
-_ACCUMULATING = frozenset({"never", "dismiss", "mask", "tags"})
+ACCUMULATING = frozenset({"never", "dismiss", "mask", "tags"})
 _UNSET = ("", "~", "null")
 _YES = frozenset({"true", "yes", "on", "y", "1"})
 _NO = frozenset({"false", "no", "off", "n", "0"})
@@ -57,7 +57,7 @@ def merge(layers: Iterable[Layer]) -> Settings:
                 merged[key] = below | {spelt.get(k.casefold(), k): v for k, v in value.items()}
             elif isinstance(value, dict):
                 merged[key] = merged.get(key, {}) | value
-            elif key in _ACCUMULATING:
+            elif key in ACCUMULATING:
                 merged[key] = tuple(dict.fromkeys((*merged.get(key, ()), *value)))
             else:
                 merged[key] = value

@@ -19,7 +19,7 @@ from taskwalk.plan.front_matter import load_inline
 from taskwalk.plan.layer import KEYS, Layer, make_layer, merge, near_miss, shape
 from taskwalk.plan.model import Remark
 from taskwalk.settings import Settings
-from taskwalk.settings.phones import IOS_VARIABLES
+from taskwalk.settings.screens import IOS_VARIABLES
 
 TOML = "taskwalk.toml"
 TOKEN = "TASKWALK_TOKEN"

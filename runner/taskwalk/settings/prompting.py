@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, Field
+
+from taskwalk.settings.topic import Topic
 
 FILTERS = ("text", "semantic", "icon")
 CONTROL_TYPES = (
@@ -32,27 +34,41 @@ def _colours(typed: dict[str, str]) -> dict[str, str]:
     return dict(zip(_among(CONTROL_TYPES, list(typed)), typed.values(), strict=True))
 
 
-class PromptSettings(BaseModel):
+class PromptSettings(Topic):
+    """Prompts"""
+
+    lite_prompts: bool = False
+    """Uses the shorter set of prompts."""
+    example_prompts: bool = False
+    """Adds worked examples to the acting and judging prompts."""
+    step_history: Literal["full", "steps", "none"] = "full"
+    """What the model is told of earlier steps: their text and actions, their text, or nothing."""
+    previous_screenshot: Literal["off", "alone", "beside"] = "off"
+    """Also shows the screen as it was: as a picture of its own, or in one with the present."""
+    earlier_screenshots: int = Field(default=0, ge=0, le=10)
+    """Also shows the screen as each of this many earlier steps began."""
+    mark_colors: Annotated[dict[str, str], AfterValidator(_colours)] = Field(default_factory=dict)
+    """The colours of the marks on a screenshot, by type of control: `{button: gold}`."""
+    save_conversation: bool = False
+    """Saves all that a model was sent, and what it answered."""
+    save_tree: bool = False
+    """Saves the tree of controls after each step."""
+
+
+class FilterSettings(Topic):
+    """Control filters"""
+
     control_filter: Annotated[tuple[str, ...], AfterValidator(lambda v: _among(FILTERS, v))] = ()
+    """How controls are ranked, so that only the best are listed: `text`, `semantic`, `icon`."""
     control_types: Annotated[
         tuple[str, ...], AfterValidator(lambda v: _among(CONTROL_TYPES, v))
     ] = ()
-    """The kinds of control that get a number. Empty, all do."""
+    """The types of control that get a number. Empty, all do."""
     filter_top: int = Field(default=18, ge=1)
+    """How many of the best controls are listed."""
     filter_steps: int = Field(default=1, ge=1, le=4)
     """How many steps the filters look at: this one, and those after it."""
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"
+    """The `semantic` filter's model: a name on the Hugging Face hub, or a folder."""
     icon_model: str = "Xenova/clip-vit-base-patch32"
-    """Each is a folder, from the project, or a name on the Hugging Face hub."""
-    mark_colors: Annotated[dict[str, str], AfterValidator(_colours)] = {}
-    step_history: Literal["full", "steps", "none"] = "full"
-    previous_screenshot: Literal["off", "alone", "beside"] = "off"
-    kept_screenshots: int = Field(default=0, ge=0, le=10)
-    """Of how many earlier steps the model is shown the screen."""
-    lite_prompts: bool = False
-    example_prompts: bool = False
-    confirm_sensitive: bool = True
-    step_pause: float = Field(default=0, ge=0, allow_inf_nan=False)
-    """Seconds between one step and the next."""
-    save_tree: bool = False
-    save_conversation: bool = False
+    """The `icon` filter's model: a name on the Hugging Face hub, or a folder."""

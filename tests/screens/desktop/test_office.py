@@ -53,7 +53,7 @@ OTHERS = {
 def run(tmp_path_factory):
     require()
     project = Project(tmp_path_factory.mktemp("office"))
-    quick = {"reaction": 0.3, "timeout": 10, "screenshots": "failures"}
+    quick = {"reaction_time": 0.3, "timeout": 10, "screenshots": "failures"}
     project.write({"rules.md": rules(**DESKTOP, **quick, app="Office", apps={"Office": OFFICE})})
     for name, steps in (PASSING | OTHERS).items():
         project.write({f"{name}/setup.txt": "Click the Tools tab", f"{name}/a.txt": steps})

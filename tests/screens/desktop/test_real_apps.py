@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 TEXT = "Crème brûlée; $(id) & «Ünï» 你好"
 KEYS = ("2", "5", "6", "*", "1", "2", "8", "=")
 APPS = {"editor": "mousepad --disable-server"}
-RULES = rules(**DESKTOP, apps=APPS, reaction=0.3, screenshots="failures")
+RULES = rules(**DESKTOP, apps=APPS, reaction_time=0.3, screenshots="failures")
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from conformance.rig import Rig
 from phones.adb_server import AdbServer
 from phones.android import PACKAGE
 
-QUICK = {"timeout": 2, "reaction": 0, "settle": 0}
+QUICK = {"timeout": 2, "reaction_time": 0, "settle": 0}
 
 
 @pytest.fixture

@@ -11,7 +11,9 @@ from projects import Project, rules
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in phone needs sh")
 
 HOSTILE = "it's; reboot $(reboot) `reboot` 100%s % a&b|c \\ *"
-RULES = rules(platform="android", app=PACKAGE, reaction=0.2, settle=100, screenshots="failures")
+RULES = rules(
+    platform="android", app=PACKAGE, reaction_time=0.2, settle=100, screenshots="failures"
+)
 HASTY = rules(timeout=1)
 TASKS = {
     "rules.md": RULES,

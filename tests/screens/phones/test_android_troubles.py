@@ -42,7 +42,7 @@ def test_each_unusable_device_costs_its_own_task_and_the_run_goes_on(adb, projec
         f"{number}.txt": rules(**{"device": device} if device else {}) + GREETED
         for number, device in enumerate([*expected, "pulled", "good"])
     }
-    files["rules.md"] = rules(platform="android", app=PACKAGE, reaction=0)
+    files["rules.md"] = rules(platform="android", app=PACKAGE, reaction_time=0)
 
     run = project.write(files).run()
 

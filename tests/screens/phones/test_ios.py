@@ -80,7 +80,9 @@ def test_each_failure_costs_its_own_task_and_the_run_goes_on(iphone, project):
         held.bind(("127.0.0.1", 0))
         down = f"127.0.0.1:{held.getsockname()[1]}"
         files = {
-            "rules.md": rules(platform="ios", app=BUNDLE, appium_server=iphone.address, reaction=0),
+            "rules.md": rules(
+                platform="ios", app=BUNDLE, appium_server=iphone.address, reaction_time=0
+            ),
             "1.txt": rules(appium_server=f"http://ada:sesame@{down}") + GREETED,
             "2.txt": rules(appium_server=f"{iphone.address}/wd/hub") + GREETED,
             "3.txt": rules(device="00008110-000A1B2C3D4E5F60") + GREETED,
@@ -169,7 +171,7 @@ def test_real_appium_gives_the_tree_and_takes_a_tap_in_points(appium, project):
         + 'Tap "Greet"\nExpected: "Ready" is displayed',
         "2.txt": rules(ios_automation="Fake", capabilities=fake) + '"Hello" is displayed',
         "3.txt": rules(ios_version="17") + '"Ready" is displayed',
-        "rules.md": rules(platform="ios", appium_server=address, timeout=1, reaction=0),
+        "rules.md": rules(platform="ios", appium_server=address, timeout=1, reaction_time=0),
     }
 
     run = project.write(files).run()

@@ -50,7 +50,7 @@ class Bench:
     def _late_crash(self, job: Job, stage: Stage) -> str:
         if not isinstance(stage.watch, NativeWatch) or self._means.stop.signals:
             return ""
-        return late_crash(stage.watch, job.task.settings.reaction)
+        return late_crash(stage.watch, job.task.settings.reaction_time)
 
     def close_stage(self, stage: int) -> None:
         # After a second signal, the browser is killed whole.

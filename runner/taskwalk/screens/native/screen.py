@@ -82,7 +82,7 @@ class NativeScreen(ABC):
             self.last_opened = None
 
     def still_for(self) -> float:
-        return self._stillness.still_for(time.monotonic(), self.settings.reaction)
+        return self._stillness.still_for(time.monotonic(), self.settings.reaction_time)
 
     def await_work(self, seconds: float) -> None:
         time.sleep(seconds)

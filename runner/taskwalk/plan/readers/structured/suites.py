@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared, Value, at, setting_key
+from taskwalk.plan.layer import ACCUMULATING
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.prose.labels import Role, field_role, is_named
 from taskwalk.plan.readers.reading import Reading
@@ -52,7 +53,7 @@ def _over(outer: Declared, own: Declared) -> Declared:
         below = values.pop(setting_key(key), "")
         if isinstance(below, dict) and isinstance(value, dict):
             value = below | value
-        elif below and setting_key(key) in ("never", "dismiss", "mask"):
+        elif below and setting_key(key) in ACCUMULATING:
             value = [*as_list(below), *as_list(value)]
         values[key] = value
     return Declared(values, {**outer.places, **own.places})
