@@ -160,7 +160,11 @@ class Round:
         def facts(run: dict) -> tuple[object, ...]:
             return run["id"], run["attempt"], run["outcome"], run["steps"]
 
-        kept = [facts(run) for item in self.results().values() for run in (item, *item["attempts"])]
+        kept = [
+            facts(run)
+            for item in self.results().values()
+            for run in (item, *item["other_attempts"])
+        ]
         return [f"the result of {one['id']} was lost" for one in finished if facts(one) not in kept]
 
     def judge(self) -> list[str]:
@@ -168,7 +172,7 @@ class Round:
         problems = ["a traceback was printed"] * ("Traceback" in self.output.read_text("utf-8"))
         errors = 0
         for name, item in results.items():
-            runs = [run for run in (item, *item["attempts"]) if run["attempt"]]
+            runs = [run for run in (item, *item["other_attempts"]) if run["attempt"]]
             errors += sum(run["outcome"] == "error" for run in runs)
             if ran[name] > len(runs):
                 problems.append(f"{name} ran {ran[name]} times, and {len(runs)} are reported")

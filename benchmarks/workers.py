@@ -13,11 +13,11 @@ from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
 
-from taskwalk.api import Manner, Request, run_request
+from taskwalk.api import Request, RunOptions, run_request
 from taskwalk.results.events import Event, ItemFinished, RunFinished, RunStarted
-from taskwalk.running.items.bench import Bench
 from taskwalk.running.items.jobs import Done, Job
-from taskwalk.running.parallel.remote import Remote
+from taskwalk.running.items.local_worker import LocalWorker
+from taskwalk.running.parallel.remote_worker import RemoteWorker
 
 WAITING_TASKS, WAIT_SECONDS, TARGET = 20, 5, 3
 SIZES, TASKS_A_FOLDER, ROUNDS = (500, 5000), 50, 3
@@ -53,7 +53,7 @@ def timed(workers: int) -> list[tuple[float, Event]]:
     events: list[tuple[float, Event]] = []
     listeners = [lambda event: events.append((time.perf_counter(), event))]
     with patch("taskwalk.api.publish"):
-        result = run_request(Request(), Path("runs"), Manner(workers), listeners)[0]
+        result = run_request(Request(), Path("runs"), RunOptions(workers), listeners)[0]
     assert result.exit_status == 0
     return events
 
@@ -76,9 +76,9 @@ def milliseconds_a_task(size: int, workers: int) -> float:
 def growth() -> None:
     print(f"The runner's own time for a task, with jobs that end at once, median of {ROUNDS}")
     with (
-        patch.object(Bench, "run", pass_at_once),
-        patch.object(Remote, "run", pass_at_once),
-        patch.object(Remote, "prepare"),
+        patch.object(LocalWorker, "run", pass_at_once),
+        patch.object(RemoteWorker, "run", pass_at_once),
+        patch.object(RemoteWorker, "prepare"),
         patch("taskwalk.screens.Drivers.warm"),
     ):
         for workers in (1, 4):

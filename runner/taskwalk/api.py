@@ -18,17 +18,24 @@ from taskwalk.results.attempts import without_lost_files
 from taskwalk.results.events import Listener, RunFinished
 from taskwalk.results.folder import JOURNAL, LOG, RESULTS, find_run, new_run_folder
 from taskwalk.results.journal import Journal, read_journal
-from taskwalk.results.model import Ruling, RunResult
+from taskwalk.results.model import RunResult, RunVerdict
 from taskwalk.results.pruning import prune
 from taskwalk.running.masking import secrets_of
 from taskwalk.running.project import Project
 from taskwalk.running.runs.app_process import App
-from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.dispatcher import Dispatcher
+from taskwalk.running.runs.event_log import EventLog
 from taskwalk.running.runs.logs import logging_to
-from taskwalk.running.runs.minutes import Minutes
-from taskwalk.running.runs.request import Manner, Request, as_before, info_of, origin_of, portion_of
+from taskwalk.running.runs.request import (
+    Request,
+    RunOptions,
+    as_before,
+    info_of,
+    origin_of,
+    portion_of,
+)
 from taskwalk.running.runs.resuming import fit_to_store, outdated
-from taskwalk.running.runs.runner import Fit, Run, run_here
+from taskwalk.running.runs.runner import Adapt, Run, run_here
 from taskwalk.running.runs.scans import Transcriber
 from taskwalk.running.stopping import Aborted, Stop
 from taskwalk.running.values import built_in
@@ -37,9 +44,9 @@ from taskwalk.secrets import Secrets
 from taskwalk.translation import ENGLISH, speaking
 
 if TYPE_CHECKING:
-    from taskwalk.running.parallel.spread import Spread
+    from taskwalk.running.parallel.pool import WorkerPool
 
-__all__ = ["Manner", "Request", "plan_for", "publish", "run", "run_request", "write_results"]
+__all__ = ["Request", "RunOptions", "plan_for", "publish", "run", "run_request", "write_results"]
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +67,7 @@ def run(
     settings, or no task to run, raise `TaskwalkError`.
     """
     request = Request([Path(path) for path in paths], None, settings or {}, tags, keyword)
-    return run_request(request, Path(workspace), Manner(workers))[0]
+    return run_request(request, Path(workspace), RunOptions(workers))[0]
 
 
 def plan_for(
@@ -80,58 +87,58 @@ def plan_for(
 def run_request(
     request: Request,
     workspace: Path,
-    manner: Manner,
+    options: RunOptions,
     listeners: Sequence[Listener] = (),
     *,
     planned: tuple[Plan, Project] | None = None,
-    fit: Fit | None = None,
+    adapt: Adapt | None = None,
 ) -> tuple[RunResult, Path]:
     """`planned` is for a caller that has made the plan itself."""
     with ExitStack() as stack:
         folder = journal = earlier = None
-        if manner.resume:
-            folder = find_run(manner.resume, workspace).absolute()
+        if options.resume:
+            folder = find_run(options.resume, workspace).absolute()
             read_journal(folder / JOURNAL)  # Nothing is written into a folder that is no run's.
             journal = stack.enter_context(closing(Journal(folder / JOURNAL)))
             earlier = read_journal(folder / JOURNAL)
-            request, manner = as_before(earlier.start, request, manner)
+            request, options = as_before(earlier.start, request, options)
         plan, project = planned or plan_for(request, may_spend=True)
         if earlier:
             spent = earlier.result().usage
             project.models.spend(spent.input_tokens + spent.output_tokens, spent.cost_usd or 0)
-        portion, keep = portion_of(plan, request, manner, workspace, earlier), runs_to_keep(plan)
-        info = info_of(plan, request, manner)
-        if spread := _spread(portion.plan, project, manner, workspace):
-            stack.callback(spread.close)
-            info = info.model_copy(update={"warnings": info.warnings + spread.warnings})
+        portion, keep = portion_of(plan, request, options, workspace, earlier), runs_to_keep(plan)
+        info = info_of(plan, request, options)
+        if pool := _pool(portion.plan, project, options, workspace):
+            stack.callback(pool.close)
+            info = info.model_copy(update={"warnings": info.warnings + pool.warnings})
         now = datetime.fromisoformat(info.started)
         folder = folder or new_run_folder(workspace, now).absolute()
         journal = journal or stack.enter_context(closing(Journal(folder / JOURNAL)))
         stop = Stop()
         stack.enter_context(stop.listening())
-        stack.enter_context(logging_to(folder / LOG, project.secrets, manner.log_level))
+        stack.enter_context(logging_to(folder / LOG, project.secrets, options.log_level))
         drivers = stack.enter_context(closing(Drivers()))
-        if not spread and (first := portion.first_settings):
+        if not pool and (first := portion.first_settings):
             drivers.warm(first)
         # This takes a while, as starting a browser does.
-        from taskwalk.running.runs.first_event import opening_event
+        from taskwalk.running.runs.first_event import first_event
 
         began, info = time.monotonic(), info.model_copy(update={"id": folder.name})
-        origin = fit_to_store(origin_of(request, manner))
-        start = opening_event(info, origin, portion, project, earlier)
+        origin = fit_to_store(origin_of(request, options))
+        start = first_event(info, origin, portion, project, earlier)
         if earlier:
             edited = {"outdated": outdated(earlier, portion, project.secrets)}
             start = start.model_copy(update={"run": start.run.model_copy(update=edited)})
-        minutes = Minutes(start, earlier, journal, listeners, project.secrets)
-        course = Course(portion, start.items, minutes, stop, fail_fast=manner.fail_fast)
+        events = EventLog(start, earlier, journal, listeners, project.secrets)
+        dispatcher = Dispatcher(portion, start.items, events, stop, fail_fast=options.fail_fast)
         values, app = built_in(date.today(), start.origin.unique), App(project.folder)
-        run = Run(portion, project, folder, values, course, minutes, app, stop, start.run.shard)
+        run = Run(portion, project, folder, values, dispatcher, events, app, stop, start.run.shard)
         try:
             with suppress(Aborted):
-                if spread:
-                    spread.run(run)
+                if pool:
+                    pool.run(run)
                 else:
-                    run_here(run, drivers, manner.confirm, _prepare_reports, fit)
+                    run_here(run, drivers, options.confirm, _prepare_reports, adapt)
         finally:
             app.close(at_once=stop.signals > 1)
         return _conclude(run, time.monotonic() - began, keep, is_resumed=bool(earlier)), folder
@@ -144,10 +151,10 @@ def _prepare_reports() -> None:
 
 
 def _conclude(run: Run, seconds: float, keep: int | None, *, is_resumed: bool) -> RunResult:
-    run.minutes.emit(RunFinished(seconds=round(seconds, 3), interrupted=run.stop.signals > 0))
-    result = run.minutes.tally.result()
+    run.events.emit(RunFinished(seconds=round(seconds, 3), interrupted=run.stop.signals > 0))
+    result = run.events.tally.result()
     result = without_lost_files(result, run.folder) if is_resumed else result
-    if problem := run.minutes.problem:
+    if problem := run.events.problem:
         with suppress(TaskwalkError):
             publish(result, run.folder)
         raise TaskwalkError(
@@ -160,19 +167,21 @@ def _conclude(run: Run, seconds: float, keep: int | None, *, is_resumed: bool) -
     return result
 
 
-def _spread(plan: Plan, project: Project, manner: Manner, workspace: Path) -> "Spread | None":
-    if (manner.workers or 1) <= 1 and manner.cluster is None and not manner.devices:
+def _pool(
+    plan: Plan, project: Project, options: RunOptions, workspace: Path
+) -> "WorkerPool | None":
+    if (options.workers or 1) <= 1 and options.cluster is None and not options.devices:
         return None
     from taskwalk.results.history import past_seconds
-    from taskwalk.running.parallel.spread import Spread
+    from taskwalk.running.parallel.pool import WorkerPool
 
-    return Spread(
+    return WorkerPool(
         plan,
         project.folder,
         past_seconds(workspace),
-        workers=manner.workers,
-        devices=manner.devices,
-        cluster=manner.cluster,
+        workers=options.workers,
+        devices=options.devices,
+        cluster=options.cluster,
     )
 
 
@@ -183,8 +192,8 @@ def publish(result: RunResult, folder: Path) -> RunResult:
 
     with speaking(ENGLISH):  # Scripts read it.
         said = verdict(result)
-        ruling = Ruling(readiness=said.readiness, sentence=str(said))
-    result = result.model_copy(update={"verdict": ruling})
+        stored = RunVerdict(readiness=said.readiness, sentence=str(said))
+    result = result.model_copy(update={"verdict": stored})
     write_results(result, folder / RESULTS)
     write_reports(result, folder)
     return result

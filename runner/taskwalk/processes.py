@@ -53,7 +53,7 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
     return reading, writing
 
 
-class Family:
+class ProcessTree:
     """A process that leads a session of its own, and all that it starts."""
 
     def __init__(self, pid: int) -> None:
@@ -95,7 +95,7 @@ class Family:
         return members
 
 
-class Warden:
+class Watchdog:
     """Ends other processes if this one is killed, and has no chance to do that itself."""
 
     def __init__(self) -> None:
@@ -123,17 +123,17 @@ class Warden:
 
 
 def keep_watch() -> None:
-    families: dict[int, Family] = {}
+    trees: dict[int, ProcessTree] = {}
     folders = []
     # The input ends when the process that holds its other end does.
     for order, subject in map(json.loads, sys.stdin):
         if order == "end":
-            families[subject] = Family(subject)
+            trees[subject] = ProcessTree(subject)
         elif order == "spare":
-            families.pop(subject, None)
+            trees.pop(subject, None)
         else:
             folders.append(subject)
-    for family in reversed(families.values()):
-        family.end(_ORPHANS_GRACE)
+    for tree in reversed(trees.values()):
+        tree.end(_ORPHANS_GRACE)
     for folder in folders:
         shutil.rmtree(folder, ignore_errors=True)

@@ -82,8 +82,8 @@ class Shop:
             settings = {"model": server.model if brain else None, **settings}
             request = api.Request([Path("tasks", name) for name in names], settings=settings)
             self.said = []
-            manner = api.Manner(confirm=confirm, shard=shard)
-            self.result, self.folder = api.run_request(request, Path("runs"), manner, [self._hear])
+            options = api.RunOptions(confirm=confirm, shard=shard)
+            self.result, self.folder = api.run_request(request, Path("runs"), options, [self._hear])
         assert server.rejected == []
         assert "Traceback" not in (log := (self.folder / "run.log").read_text("utf-8")), log
         return {item.id.rpartition(".")[0]: item for item in self.result.items}

@@ -46,7 +46,7 @@ def test_it_catches_a_missed_objective_and_the_reports_show_both_opinions(paper)
     stored = json.loads((paper.folder / "results.json").read_text("utf-8"))["items"][1][
         "evaluation"
     ]
-    assert (stored["runner"], stored["outcome"], stored["reason"]) == ("passed", "failed", WHY)
+    assert (stored["outcome"], stored["reason"]) == ("failed", WHY)
     assert (paper.folder / items["wrong"].screenshot).is_file()
     for ending in (".md", ".html"):
         report = (paper.folder / items["wrong"].report).with_suffix(ending).read_text("utf-8")
@@ -127,7 +127,7 @@ def test_it_may_be_another_model_hears_no_reasoning_and_takes_no_turns(paper):
 
     assert (item.outcome, item.usage.model_calls) == ("passed", 4)
     assert [seen.raw["model"] == "judge" for _, seen in model.asked] == [False] * 3 + [True]
-    assert "I added a mug" in item.steps[0].account
+    assert "I added a mug" in item.steps[0].model_comment
     assert "I added" not in model.asked[-1][1].all_text
     assert "I looked" not in model.asked[-1][1].all_text
 

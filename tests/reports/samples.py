@@ -70,7 +70,7 @@ def saying(text):
         did=(text,) * 20,
         notes=(text,),
         chosen=(text,),
-        account=text,
+        model_comment=text,
         how="model",
         **dict.fromkeys(("action", "expected", "observed", "reason", "place"), text),
     )
@@ -87,7 +87,7 @@ def saying(text):
         "metadata": {text: text, "Status": "PASSED"},
         "worker": text,
     }
-    fields["attempts"] = (item("earlier", "error", **fields),)
+    fields["other_attempts"] = (item("earlier", "error", **fields),)
     name = text.replace("/", "")
     return run(
         *(
@@ -167,7 +167,7 @@ def every_outcome():
         item("shop/pay.json", "not_run", title="Pay by card", reason="The run ended first."),
         item("teardown.md", kind="teardown", title="Empty the shop", verified=False, seconds=0.3),
         seconds=71.4,
-        version="0.1.0",
+        taskwalk_version="0.1.0",
         warnings=('tour.md: the key "tgas" is not a setting. Did you mean "tags"?',),
     )
 
@@ -190,9 +190,9 @@ def with_a_model():
             observed="Thank you, Ada",
             did=('Click "Invoice"', 'Click "Pay"', thanks),
             chosen=(thanks,),
-            account="I chose the invoice and paid.",
+            model_comment="I chose the invoice and paid.",
         ),
-        step(4, "judged", "", "The logo is not cut off", account="The logo is whole."),
+        step(4, "judged", "", "The logo is not cut off", model_comment="The logo is whole."),
     )
     usage = Usage(model_calls=5, input_tokens=21_000, output_tokens=640, cost_usd=0.0726)
     files = ("buy/files/order #1.txt",)

@@ -17,7 +17,7 @@ from taskwalk.results.events import ItemFinished, RunStarted
 from taskwalk.results.model import Gate, ItemResult
 from taskwalk.translation import speaking
 
-FIXED = {"kind", "outcome", "how", "runner", "platform"}
+FIXED = {"kind", "outcome", "how", "platform"}
 NAMES = {"taskwalk", "review", "Playwright", "playwright", "show", "trace", "token", "UTC"}
 NAMES |= {"md", "html", "Ctrl", "ffmpeg", "PATH", "run", "log"}
 OUTCOMES = {"passed", "failed", "error", "blocked", "skipped", "not"}
@@ -44,7 +44,7 @@ def english_in(text):
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     workspace = tmp_path_factory.mktemp("runs")
-    again = item("again", flaky=True, attempt=2, attempts=(failing("again"),))
+    again = item("again", flaky=True, attempt=2, other_attempts=(failing("again"),))
     others = again, failing("known", known_issue="1"), item("film", frames=("1",))
     every = (*every_outcome().items, *with_a_model().items, *others)
     items = [ItemResult.model_validate(without_letters(one.model_dump())) for one in every]

@@ -107,7 +107,7 @@ def test_tasks_may_interleave_and_finish_twice():
     console = Console(file=io.StringIO(), width=100, force_terminal=True, color_system=None)
     console.is_interactive = True
     first, second = item("a.md", "failed", attempt=1), item("b.md")
-    retried = item("a.md", flaky=True, attempt=2, attempts=(first,), worker="worker 2")
+    retried = item("a.md", flaky=True, attempt=2, other_attempts=(first,), worker="worker 2")
     with ConsoleReport(console) as report:
 
         def after(*events):

@@ -59,7 +59,7 @@ def test_a_missing_shard_is_an_error_even_if_it_had_no_tasks():
 
 
 def test_a_known_issue_and_a_retry_leave_the_job_green_and_are_told():
-    flaky = item("b.md", flaky=True, attempt=2, attempts=(failing("b.md"), item("b.md")))
+    flaky = item("b.md", flaky=True, attempt=2, other_attempts=(failing("b.md"), item("b.md")))
     root = parsed(run(failing("a.md", known_issue="https://tracker.test/7"), flaky))
     assert (root.get("failures"), root.get("errors")) == ("0", "0")
     assert root.find(".//skipped").text.startswith("Known issue https://tracker.test/7: Step 1")

@@ -132,7 +132,7 @@ def week(tmp_path_factory):
             total("shop/pay.md", 4, tags=("smoke", "pay")),
             total("shop/old.md", 1, known_issue="javascript:alert(1)"),
             failing("top/mended.md", "No button.") if day < 7 else item("top/mended.md"),
-            item("top/retried.md", flaky=day == 7, attempts=(first,) * (day == 7)),
+            item("top/retried.md", flaky=day == 7, other_attempts=(first,) * (day == 7)),
             item("top/away.md", "error", reason="The app could not be reached."),
             seconds=60 + day,
             interrupted=day == 3,

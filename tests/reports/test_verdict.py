@@ -4,7 +4,7 @@ import pytest
 
 from reports.samples import item, run
 from taskwalk.reports.verdict import verdict
-from taskwalk.results.model import OUTCOMES, Choice, Gate, StepResult
+from taskwalk.results.model import OUTCOMES, Gate, Selection, StepResult
 
 SMOKE = Gate(tags=("Smoke",))
 SPECIAL = {
@@ -90,11 +90,15 @@ def test_without_a_gate_every_task_is_required(specs, sentence):
         ),
         (
             "passed*",
-            {"choice": Choice(keyword="cart")},
+            {"selection": Selection(keyword="cart")},
             "Incomplete: the only required task passed; "
             "only part of the tasks was chosen (-k cart).",
         ),
-        ("passed*", {"choice": Choice(tags=("@smoke",))}, "Ready: the only required task passed."),
+        (
+            "passed*",
+            {"selection": Selection(tags=("@smoke",))},
+            "Ready: the only required task passed.",
+        ),
     ],
 )
 def test_a_gate_of_tags(specs, fields, sentence):
@@ -147,7 +151,7 @@ def test_nothing_required_is_ever_missing_from_a_ready_run():
     words = [*OUTCOMES, *SPECIAL]
     gates = [Gate(), SMOKE, Gate(tags=("smoke",), verified=1)]
     lacks = [{}, {"interrupted": True}, {"shard": "1/2"}, {"missing_shards": ("1/2",)}]
-    lacks += [{"choice": one} for one in (Choice(last_failed=True), Choice(paths=("a",)))]
+    lacks += [{"selection": one} for one in (Selection(last_failed=True), Selection(paths=("a",)))]
     for word, teardown, gate, lack in product(words, OUTCOMES, gates, lacks):
         ruling = said("passed*", f"{word}*", f"teardown {teardown}", gate=gate, **lack)
         is_met = word in ("passed", "flaky") or (word == "known" and not gate.tags)

@@ -6,7 +6,7 @@ import pytest
 from reports.samples import history, item, night
 from taskwalk.reports import changes
 from taskwalk.results import history as module
-from taskwalk.results.model import Choice, StepResult
+from taskwalk.results.model import Selection, StepResult
 
 LETTERS = {"P": "passed", "F": "failed", "E": "error", "B": "blocked", "S": "skipped"}
 LETTERS |= {"N": "not_run", "U": "passed", "R": "passed"}
@@ -82,7 +82,11 @@ def test_runs_are_ordered_by_their_instant_and_not_their_names(tmp_path):
 
 @pytest.mark.parametrize(
     "part",
-    [{"choice": Choice(keyword="a")}, {"choice": Choice(last_failed=True)}, {"shard": "1/2"}],
+    [
+        {"selection": Selection(keyword="a")},
+        {"selection": Selection(last_failed=True)},
+        {"shard": "1/2"},
+    ],
 )
 def test_part_of_a_run_is_compared_with_the_night_but_is_no_night_itself(tmp_path, part):
     first = night(tmp_path, 1, task("a"), task("b"))
@@ -95,7 +99,9 @@ def test_part_of_a_run_is_compared_with_the_night_but_is_no_night_itself(tmp_pat
 
 
 def test_nights_of_the_same_choice_make_a_history(tmp_path):
-    runs = [night(tmp_path, day, task("a", "F"), choice=Choice(tags=("x",))) for day in (1, 2)]
+    runs = [
+        night(tmp_path, day, task("a", "F"), selection=Selection(tags=("x",))) for day in (1, 2)
+    ]
     assert told(*runs[1])["a"].startswith("Still failing")
     assert len(history(*runs[1]).series) == 2
 

@@ -5,7 +5,7 @@ import pytest
 from reports.samples import draw_pictures, failing, history, night
 from taskwalk.reports.write import write_reports
 from taskwalk.results.events import RunStarted
-from taskwalk.results.model import Choice
+from taskwalk.results.model import Selection
 from taskwalk.results.pruning import prune
 
 KEPT = {"history.json", "journal.jsonl", "junit.xml", "results.json", "results.xlsx"}
@@ -45,7 +45,7 @@ def test_old_runs_keep_what_history_needs_and_what_others_put_there(tmp_path):
 def test_frames_videos_and_other_attempts_go_too(tmp_path):
     names = ("a/attempt-2/frames/0001.jpg", "a/attempt-2/video.mp4", "a/files/order.png")
     other = failing("a", frames=names[:1], video=names[1])
-    old = made(tmp_path, 1, failing("a", attempts=(other,), files=names[2:]))
+    old = made(tmp_path, 1, failing("a", other_attempts=(other,), files=names[2:]))
     for name in names:
         (old / name).parent.mkdir(parents=True, exist_ok=True)
         (old / name).touch()
@@ -55,7 +55,7 @@ def test_frames_videos_and_other_attempts_go_too(tmp_path):
 
 def test_the_last_whole_run_outlasts_any_number_of_parts(tmp_path):
     whole = made(tmp_path, 1)
-    parts = [made(tmp_path, day, choice=Choice(keyword="a")) for day in (2, 3)]
+    parts = [made(tmp_path, day, selection=Selection(keyword="a")) for day in (2, 3)]
     prune(parts[-1], 1)
     assert [(one / "index.html").exists() for one in (whole, *parts)] == [True, False, True]
 

@@ -16,10 +16,10 @@ from taskwalk.running.items.jobs import Done
 from taskwalk.running.parallel.crew import run_crew
 from taskwalk.running.parallel.units import cut
 from taskwalk.running.project import Project
-from taskwalk.running.runs.course import Course
-from taskwalk.running.runs.first_event import opening_event
+from taskwalk.running.runs.dispatcher import Dispatcher
+from taskwalk.running.runs.event_log import EventLog
+from taskwalk.running.runs.first_event import first_event
 from taskwalk.running.runs.lifecycle import Lifecycle, Scope
-from taskwalk.running.runs.minutes import Minutes
 from taskwalk.running.runs.portions import Portion
 from taskwalk.running.stopping import Stop
 from taskwalk.secrets import Secrets
@@ -50,21 +50,21 @@ class Play:
         plan = self.plan
         portion, secrets = portion or Portion(plan, plan), Secrets({})
         info = RunInfo(id=into, started="2026-01-01T00:00:00+00:00", shard=shard)
-        start = opening_event(info, Origin(), portion, Project(self.folder, secrets, None), earlier)
+        start = first_event(info, Origin(), portion, Project(self.folder, secrets, None), earlier)
         (folder := self.folder / "runs" / into).mkdir(parents=True, exist_ok=True)
         with closing(Journal(folder / JOURNAL)) as journal:
-            minutes = Minutes(start, earlier, journal, [], secrets)
+            events = EventLog(start, earlier, journal, [], secrets)
             fail_fast = more.get("fail_fast", False)
-            course = Course(portion, start.items, minutes, self.stop, fail_fast=fail_fast)
+            dispatcher = Dispatcher(portion, start.items, events, self.stop, fail_fast=fail_fast)
             if workers:
                 crew = [partial(nullcontext, _Worker(self, f"w{n}")) for n in range(workers)]
-                run_crew(cut(portion.plan, more.get("timings", {})), course, crew)
+                run_crew(cut(portion.plan, more.get("timings", {})), dispatcher, crew)
             else:
-                lifecycle = Lifecycle(course, _Worker(self, shard))
+                lifecycle = Lifecycle(dispatcher, _Worker(self, shard))
                 for root in portion.plan.roots:
                     lifecycle.run(root, Scope())
-            minutes.emit(RunFinished(seconds=1, interrupted=self.stop.signals > 0))
-        self.result = minutes.tally.result()
+            events.emit(RunFinished(seconds=1, interrupted=self.stop.signals > 0))
+        self.result = events.tally.result()
         return {item.id.removesuffix(".txt"): item for item in self.result.items}
 
     def carry_out(self, job, name):

@@ -49,7 +49,7 @@ def test_what_was_cut_off_on_one_worker_is_made_up_for_on_another(project, name)
 
     item = resume(play, journal)[name]
 
-    assert (item.outcome, [one.outcome for one in item.attempts]) == ("passed", ["not_run"])
+    assert (item.outcome, [one.outcome for one in item.other_attempts]) == ("passed", ["not_run"])
     assert (play.result.exit_status, read_journal(journal).result()) == (0, play.result)
 
 

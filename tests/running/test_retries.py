@@ -32,7 +32,7 @@ def test_a_retry_never_hides_a_failure(project, tries, outcome, flaky, others, s
 
     item = play.run()["a"]
 
-    assert (item.outcome, item.flaky, [one.outcome for one in item.attempts]) == (
+    assert (item.outcome, item.flaky, [one.outcome for one in item.other_attempts]) == (
         outcome,
         flaky,
         others,
@@ -142,7 +142,7 @@ def test_a_run_that_was_cut_off_anywhere_is_resumed_with_nothing_lost_or_hidden(
     for old in before.items:
         name = old.id.removesuffix(".txt")
         runs = bool(old.attempt) + play.order.count(name)
-        assert (items[name].attempt, len(items[name].attempts)) == (runs, runs - 1)
+        assert (items[name].attempt, len(items[name].other_attempts)) == (runs, runs - 1)
         assert not items[name].flaky
         assert name not in ("a", "b") or (name in play.order) == (old.outcome == "not_run")
     assert "c/3" not in play.order or play.order[-4:-1] == ["c/1", "c/2", "c/3"]

@@ -48,7 +48,7 @@ def test_a_task_that_hangs_is_an_error_and_a_retry_keeps_the_first_pictures(proj
 
     assert (list(run.outcomes.values()), app.marks) == (["passed", "error", "passed"], [])
     assert "limit of 3 seconds (task_timeout)" in run["2.txt"]["reason"]
-    second, (first,) = run["1.txt"], run["1.txt"]["attempts"]
+    second, (first,) = run["1.txt"], run["1.txt"]["other_attempts"]
     pictures = [one["steps"][0]["screenshot"] for one in (first, second)]
     assert (second["flaky"], pictures) == (True, ["1/step-1.jpg", "1/attempt-2/step-1.jpg"])
     assert all((run.folder / picture).is_file() for picture in pictures)
@@ -73,7 +73,7 @@ def test_a_full_disk_stops_the_run_and_it_is_resumed_with_its_own_flags(project,
     assert (run.folder, run.status) == (full.folder, 0), run.output
     a, b, c = (f"{name}{app.marks[0][1:]}" for name in "abc")
     assert (a[:5], app.marks) == ("a-Ada", [a, b, "teardown", b, c, "teardown"])
-    assert [one["outcome"] for one in run["b.txt"]["attempts"]] == ["not_run"]
+    assert [one["outcome"] for one in run["b.txt"]["other_attempts"]] == ["not_run"]
 
 
 def test_ctrl_c_reaches_workers_that_have_a_device_each(project, app):

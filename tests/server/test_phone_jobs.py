@@ -14,7 +14,7 @@ from phones.android import Phone, apk
 from phones.android_views import PACKAGE
 from projects import Project
 from server.serving import Client, of_type, served
-from taskwalk.api import Manner, Request, run_request
+from taskwalk.api import Request, RunOptions, run_request
 from taskwalk.errors import UsageError
 
 SECRET = "hunter2-Zebra"
@@ -142,7 +142,7 @@ def test_a_script_whose_check_is_false_has_failed(client, phone):
     assert "these steps were posted to the server" in session["result"]["verdict"]
     workspace = client.project.folder / "agent_workspace"
     with pytest.raises(UsageError, match="Post them again"):
-        run_request(Request(), workspace, Manner(resume=workspace / session["run"]))
+        run_request(Request(), workspace, RunOptions(resume=workspace / session["run"]))
     assert (session["result"]["counts"]["blocked"], phone.app.count) == (1, 1)
 
 

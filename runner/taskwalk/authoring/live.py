@@ -24,8 +24,8 @@ from taskwalk.results.attempts import BROKEN
 from taskwalk.results.events import Listener
 from taskwalk.results.folder import LOG
 from taskwalk.results.model import Finding, ItemResult, Outcome, StepResult, Usage
+from taskwalk.running.items.equipment import Equipment
 from taskwalk.running.items.jobs import Start
-from taskwalk.running.items.means import Means
 from taskwalk.running.items.stages import Stage, go_to_start
 from taskwalk.running.items.step import Stepper
 from taskwalk.running.learning.model_guards import Confirm
@@ -79,7 +79,7 @@ class Live:
         self._stop = Boundary(self.folder / LOG, self.project.secrets, log_level)
         self._app = App(home)
         self._built_in, self._listener, self._turns = dict[str, str](), listener, count(1)
-        self._means = Means.of(
+        self._equipment = Equipment.of(
             self.project,
             self.folder,
             built_in=self._built_in,
@@ -131,7 +131,9 @@ class Live:
         self.leave()
         self._admit(plan)
         self._built_in.update(built_in(date.today(), new_unique()))
-        self._around = around = Surroundings(plan, task, self.project, self._means, self._listener)
+        self._around = around = Surroundings(
+            plan, task, self.project, self._equipment, self._listener
+        )
         with self._stop.attending():
             handed = around.enter()
             self.setups, was_stopped = around.results("setup"), self._stop.signals
@@ -147,18 +149,18 @@ class Live:
         self._begin(task, turn.start.entering(task.opens), turn.stage)
 
     def _begin(self, task: Task, start: Start, stage: Stage | None) -> None:
-        means, number = self._means, next(self._turns)
+        equipment, number = self._equipment, next(self._turns)
         folder = self.folder / ("steps" if number == 1 else f"steps_{number}")
         with ExitStack() as unless_open, self.working():
-            if stage and not means.stages.fits(task, stage):
+            if stage and not equipment.stages.fits(task, stage):
                 stage.close()
                 start, stage = replace(start, remembered=stage.remembered), None
-            stage = stage or means.stages.clean(task, start, False)
+            stage = stage or equipment.stages.clean(task, start, False)
             unless_open.callback(stage.close)
-            actor = means.stages.actor(task, start, stage)
-            stepper, film = means.stepper(actor, stage.remembered, folder, []), None
+            actor = equipment.stages.actor(task, start, stage)
+            stepper, film = equipment.stepper(actor, stage.remembered, folder, []), None
             if task.settings.record:
-                film = Film(actor.watch, actor.secrets, means.darkroom, self.folder, folder)
+                film = Film(actor.watch, actor.secrets, equipment.darkroom, self.folder, folder)
                 actor.film = film.take
             go_to_start(actor, start, stage)
             self._turn = Turn(task, start, stage, stepper, film)
@@ -199,7 +201,7 @@ class Live:
         except Unready as broken:
             result = planned.model_copy(update={"outcome": broken.outcome, "reason": str(broken)})
         if result.outcome in BROKEN:
-            self._means.darkroom.wait()
+            self._equipment.darkroom.wait()
         result = result.model_copy(update={"reason": capitalised(result.reason)})
         return presentable(result, self.project.secrets)
 
@@ -286,8 +288,8 @@ class Live:
     def close(self) -> None:
         with ExitStack() as owed:
             owed.callback(self._app.close, at_once=False)
-            owed.callback(self._means.darkroom.close)
-            owed.callback(self._means.stages.close, at_once=False)
+            owed.callback(self._equipment.darkroom.close)
+            owed.callback(self._equipment.stages.close, at_once=False)
             self.leave()
 
 

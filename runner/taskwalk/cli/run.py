@@ -82,7 +82,7 @@ def run(workspace: Path, output: Path | None, log_level: str, debug: bool, **cho
         from taskwalk.screens.browser.engine import started_ahead
 
         click.get_current_context().with_resource(started_ahead())
-    from taskwalk.api import Manner, run_request, write_results
+    from taskwalk.api import RunOptions, run_request, write_results
     from taskwalk.reports.console import ConsoleReport
 
     if output and output.is_dir():
@@ -94,13 +94,13 @@ def run(workspace: Path, output: Path | None, log_level: str, debug: bool, **cho
         confirm = (
             console.confirm if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
         )
-        manner = Manner(
+        options = RunOptions(
             **{name: choice.pop(name) for name in own},
             devices=devices if len(devices) > 1 else (),
             log_level="DEBUG" if debug else log_level.upper(),
             confirm=confirm,
         )
-        result, folder = run_request(request_from(**choice), workspace, manner, [console])
+        result, folder = run_request(request_from(**choice), workspace, options, [console])
         console.summarise(result, folder)
     if output:
         write_results(result, output)

@@ -105,7 +105,7 @@ def _remarks(item: ItemResult, past: Past) -> Iterator[tuple[str, str]]:
     elif past.change and matters and standing != "known":
         yield past.change, _of_change(item, past)
     if item.flaky:
-        attempt = max(item.attempt, len(item.attempts) + 1, 2)
+        attempt = max(item.attempt, len(item.other_attempts) + 1, 2)
         yield "unsteady", tr("passed only on attempt {number}", number=attempt)
     elif past.flips:
         yield (
@@ -113,8 +113,8 @@ def _remarks(item: ItemResult, past: Past) -> Iterator[tuple[str, str]]:
             tr("went between passing and failing {count} times lately", count=past.flips),
         )
     # A setup runs once for each worker that needs it.
-    if item.attempts and item.kind == "task" and not item.flaky:
-        yield "repeated", tr("{count} attempts", count=len(item.attempts) + 1)
+    if item.other_attempts and item.kind == "task" and not item.flaky:
+        yield "repeated", tr("{count} attempts", count=len(item.other_attempts) + 1)
     if past.usual_seconds is not None:
         usual = wording.duration(past.usual_seconds)
         yield (

@@ -95,7 +95,7 @@ def _case(item: ItemResult, attached_from: str | None) -> Element:
         problem.text = reason if tag == "skipped" else _account(item)
         if tag != "skipped":
             problem.set("type", item.outcome)
-    for attempt in (one for one in item.attempts if one.outcome != "passed"):
+    for attempt in (one for one in item.other_attempts if one.outcome != "passed"):
         # Surefire's elements, which the Jenkins schema has and GitLab passes over.
         tag = "flaky" if item.outcome == "passed" else "rerun"
         tag += "Failure" if attempt.outcome == "failed" else "Error"

@@ -59,9 +59,9 @@ def _item(item: ItemResult, run: RunInfo, past: Past, ticket: str, is_mixed: boo
         # Indented, since a fence can be closed by the text inside it.
         ticket = ticket.replace("**Status:**", "Status:")  # Scripts seek the one real line.
         yield "\n".join(line and f"    {line}" for line in ticket.split("\n"))
-    if item.attempts:
+    if item.other_attempts:
         yield "## " + tr("Other attempts")
-    for number, attempt in enumerate(item.attempts, 1):
+    for number, attempt in enumerate(item.other_attempts, 1):
         yield from _attempt(item, attempt.attempt or number, attempt)
     if item.findings:
         yield "## " + tr("Findings")
@@ -116,7 +116,7 @@ def _step(item: ItemResult, step: StepResult) -> Iterator[str]:
         *_opinions(step.evaluation, of_step=True),
         *((tr("Note"), retold(note)) for note in step.notes),
         *outline.unseen_troubles(step),
-        (tr(model_work.ACCOUNT), step.account),
+        (tr(model_work.ACCOUNT), step.model_comment),
         (tr("Written at"), retold(step.place)),
     ]
     told.extend(_labelled(label, text) for label, text in rows if text)

@@ -60,7 +60,7 @@ def sources(step: StepResult) -> list[tuple[str, str]]:
 def opinions(evaluation: Evaluation, *, of_step: bool) -> list[tuple[str, str, str, str]]:
     """Both: whose it is, its outcome, that in a word, and why."""
     finding, why = tr("No opinion"), retold(evaluation.reason)
-    if evaluation.is_given:
+    if evaluation.answered:
         seen = tr("{model}, from the screen's text", model=evaluation.model)
         if count := evaluation.screenshots:
             seen = trn(
@@ -96,7 +96,7 @@ def precondition_name(step: StepResult) -> str:
 def _evaluated(*items: ItemResult) -> str:
     found = ([item.evaluation, *(step.evaluation for step in item.steps)] for item in items)
     given = [
-        outcomes for each in found if (outcomes := {e.outcome for e in each if e and e.is_given})
+        outcomes for each in found if (outcomes := {e.outcome for e in each if e and e.answered})
     ]
     if not given:
         return ""

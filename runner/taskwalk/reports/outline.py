@@ -168,7 +168,7 @@ def precondition_remarks(step: StepResult) -> list[str]:
         retold(step.reason),
         *(joining.labelled(label, text) for label, text in model_work.sources(step)),
         *map(retold, step.notes),
-        step.account and joining.labelled(tr(model_work.ACCOUNT), step.account),
+        step.model_comment and joining.labelled(tr(model_work.ACCOUNT), step.model_comment),
     ]
     return [remark for remark in remarks if remark]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from taskwalk.reports import joining, outline, wording
 from taskwalk.reports.escaping import one_line
-from taskwalk.results.model import Choice, Gate, ItemResult, Readiness, RunResult
+from taskwalk.results.model import Gate, ItemResult, Readiness, RunResult, Selection
 from taskwalk.translation import marked, tr, trn
 
 _LABELS: dict[Readiness, str] = {
@@ -108,10 +108,12 @@ def _gaps(result: RunResult, tasks: Sequence[ItemResult]) -> Iterator[str]:
         )
     if run.shard:
         yield tr("this is only shard {shard}", shard=run.shard)
-    elif run.choice.posted:
+    elif run.selection.posted:
         yield tr("these steps were posted to the server, and the project's tasks were not run")
-    elif _leaves_out_required(run.choice, run.gate):
-        yield tr("only part of the tasks was chosen ({choice})", choice=wording.chosen(run.choice))
+    elif _leaves_out_required(run.selection, run.gate):
+        yield tr(
+            "only part of the tasks was chosen ({choice})", choice=wording.chosen(run.selection)
+        )
     else:
         had = {tag for task in tasks for tag in _folded(task.tags)}
         if unused := [f'"{tag}"' for tag in run.gate.tags if not _folded([tag]) <= had]:
@@ -143,16 +145,16 @@ def _gaps(result: RunResult, tasks: Sequence[ItemResult]) -> Iterator[str]:
 
 
 def _is_part(result: RunResult) -> bool:
-    return bool(result.run.shard) or result.run.choice != Choice()
+    return bool(result.run.shard) or result.run.selection != Selection()
 
 
-def _leaves_out_required(choice: Choice, gate: Gate) -> bool:
-    if choice.paths or choice.keyword or choice.last_failed:
+def _leaves_out_required(selection: Selection, gate: Gate) -> bool:
+    if selection.paths or selection.keyword or selection.last_failed:
         return True
     takes_in_the_gate = (
-        gate.tags and not gate.verified and _folded(gate.tags) <= _folded(choice.tags)
+        gate.tags and not gate.verified and _folded(gate.tags) <= _folded(selection.tags)
     )
-    return bool(choice.tags) and not takes_in_the_gate
+    return bool(selection.tags) and not takes_in_the_gate
 
 
 def _folded(tags: Sequence[str]) -> set[str]:

@@ -7,7 +7,14 @@ from functools import lru_cache
 from typing import Literal
 
 from taskwalk.reports import joining, model_work
-from taskwalk.results.model import Choice, ItemResult, Outcome, RunResult, StepResult
+from taskwalk.results.model import (
+    ItemResult,
+    Outcome,
+    RunResult,
+    Selection,
+    StepResult,
+    is_known_failure,
+)
 from taskwalk.retelling import retold
 from taskwalk.translation import marked, tr, trc, trn
 
@@ -105,7 +112,7 @@ _CONCLUSIONS: dict[Standing, str] = {
 
 
 def standing(item: ItemResult) -> Standing:
-    if item.is_known_failure:
+    if is_known_failure(item):
         return "known"
     # A setup or teardown is there to do something, and need not check anything.
     if item.kind != "task" or item.outcome != "passed":
@@ -210,16 +217,16 @@ def _of_surroundings(result: RunResult, standings: Sequence[Standing]) -> str:
     return joining.clauses(said)
 
 
-def chosen(choice: Choice) -> str:
+def chosen(selection: Selection) -> str:
     """What narrowed a run, as it was asked for."""
-    if choice.posted:
-        return choice.posted.rpartition(" ")[0]
-    more = len(choice.paths) - 3
-    paths = [*choice.paths[:3], *[tr("{count:,} more", count=more)] * (more > 0)]
-    flags = [f"--tag {tag}" for tag in choice.tags]
-    flags += [f"-k {choice.keyword}"] * bool(choice.keyword) + [
+    if selection.posted:
+        return selection.posted.rpartition(" ")[0]
+    more = len(selection.paths) - 3
+    paths = [*selection.paths[:3], *[tr("{count:,} more", count=more)] * (more > 0)]
+    flags = [f"--tag {tag}" for tag in selection.tags]
+    flags += [f"-k {selection.keyword}"] * bool(selection.keyword) + [
         "--last-failed"
-    ] * choice.last_failed
+    ] * selection.last_failed
     return ", ".join((*paths, *flags))
 
 

@@ -149,7 +149,7 @@ def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]
             joining.sentences(*changes.told(item, history.of(item.id))),
             ", ".join(item.tags),
             item.known_issue,
-            len(item.attempts) + bool(item.attempt),
+            len(item.other_attempts) + bool(item.attempt),
             item.worker,
             item.seconds,
             outline.page(item),

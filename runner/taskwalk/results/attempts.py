@@ -29,7 +29,7 @@ def folded(runs: Sequence[ItemResult], unstarted: ItemResult | None = None) -> I
         main = unstarted
     others = tuple(run for run in runs if run is not main)
     flaky = main.outcome == "passed" and any(map(_went_wrong, others))
-    return main.model_copy(update={"attempts": others, "flaky": flaky}) if others else main
+    return main.model_copy(update={"other_attempts": others, "flaky": flaky}) if others else main
 
 
 def _standing(runs: list[ItemResult]) -> ItemResult:
@@ -97,7 +97,7 @@ def without_lost_files(result: RunResult, folder: Path) -> RunResult:
     def kept(item: ItemResult) -> ItemResult:
         if not all(map(if_there, files_of(item))):
             item = with_files(item, if_there)
-        return item.model_copy(update={"attempts": tuple(map(kept, item.attempts))})
+        return item.model_copy(update={"other_attempts": tuple(map(kept, item.other_attempts))})
 
     return result.model_copy(update={"items": tuple(map(kept, result.items))})
 

@@ -17,9 +17,9 @@ class Origin(Record):
     devices: tuple[str, ...] = ()
     unique: str = ""
     """The value of `${unique}`."""
-    digest: str = ""
+    plan_fingerprint: str = ""
     """Of a shard: equal wherever the same tasks were split."""
-    whole: tuple[ItemResult, ...] = ()
+    whole_plan: tuple[ItemResult, ...] = ()
     """Of a shard: the plan before it was split."""
 
 

@@ -57,7 +57,7 @@ class Past:
 class History:
     previous: RunInfo | None = None
     series: Sequence[Digest] = ()
-    """The runs of the same choice of tasks, from the oldest to this one."""
+    """The runs of the same selection of tasks, from the oldest to this one."""
     pasts: Mapping[str, Past] = field(default_factory=dict)
     gone: Sequence[str] = ()
     """The ids of tasks that the last of those runs had, and this one lacks."""
@@ -72,7 +72,7 @@ class History:
 class _Earlier:
     digest: Digest
     is_alike: bool
-    """It was of the same choice of tasks."""
+    """It was of the same selection of tasks."""
     lines: Mapping[str, Line]
     """By the ids that the items have now."""
 
@@ -130,7 +130,7 @@ def _left_out(folder: Path, why: str) -> str:
 def _comparable(
     run: RunInfo, folder: Path, runs: Sequence[Entry], left_out: list[str]
 ) -> Iterator[Digest]:
-    """Whole runs and those of the same choice: a try of a few tasks by day is not "last night"."""
+    """Whole runs and those of the same selection: a try of a few tasks is not "last night"."""
     this = entry_of(folder, run.model_dump(mode="json"))
     if this is None:
         return
@@ -140,7 +140,7 @@ def _comparable(
         for entry in runs
         if entry.order < this.order
         and entry.folder != folder
-        and (not entry.choice or entry.choice == this.choice)
+        and (not entry.selection or entry.selection == this.selection)
         and (not entry.shard or this.shard)
     }
     for entry in islice(fitting.values(), _MOST_READ):
@@ -151,8 +151,8 @@ def _comparable(
 
 
 def _compared(now: Digest, old: Digest) -> _Earlier:
-    is_alike = (old.run.choice, old.run.shard) == (now.run.choice, now.run.shard)
-    is_alike = is_alike and not now.run.choice.last_failed
+    is_alike = (old.run.selection, old.run.shard) == (now.run.selection, now.run.shard)
+    is_alike = is_alike and not now.run.selection.last_failed
     return _Earlier(old, is_alike, _paired(now.items, old.items, may_be_renamed=is_alike))
 
 

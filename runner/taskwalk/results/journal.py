@@ -100,7 +100,7 @@ def _checked(event: Event) -> Event:
         datetime.fromisoformat(event.run.started)
         if not _SHARD.fullmatch(event.run.shard):
             raise ValueError(event.run.shard)
-        items = (*event.items, *event.origin.whole)
+        items = (*event.items, *event.origin.whole_plan)
     for item in items:
         if not _REPORT.fullmatch(item.report):
             raise ValueError(item.report)

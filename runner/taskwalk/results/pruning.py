@@ -68,7 +68,7 @@ def _strip(folder: Path) -> None:
 
 def _files(item: ItemResult) -> Iterator[str]:
     yield from (item.report, f"{posixpath.splitext(item.report)[0]}.html", *evidence_of(item))
-    for attempt in item.attempts:
+    for attempt in item.other_attempts:
         yield from _files(attempt)
 
 

@@ -50,9 +50,9 @@ def _of_one_run(folders: Sequence[Path]) -> dict[Path, Tally]:
         if not (name := tally.start.run.shard):
             raise UsageError(f"{folder} was not run with --shard. Only shards can be merged.")
         for other, earlier in shards.items():
-            if (_count(tally), tally.start.origin.digest) != (
+            if (_count(tally), tally.start.origin.plan_fingerprint) != (
                 _count(earlier),
-                earlier.start.origin.digest,
+                earlier.start.origin.plan_fingerprint,
             ):
                 raise UsageError(
                     f"{other} and {folder} are not shards of one run: they split different tasks, "
@@ -90,9 +90,11 @@ def _events(shards: Mapping[Path, Tally], merged: Path) -> Iterator[Event]:
     )
     origin = first.start.origin
     yield RunStarted(
-        run=info, items=origin.whole, origin=origin.model_copy(update={"digest": "", "whole": ()})
+        run=info,
+        items=origin.whole_plan,
+        origin=origin.model_copy(update={"plan_fingerprint": "", "whole_plan": ()}),
     )
-    for planned in origin.whole:
+    for planned in origin.whole_plan:
         attempt = 0
         having = {folder: tally for folder, tally in shards.items() if planned.id in tally.planned}
         for folder, tally in having.items():
@@ -100,7 +102,7 @@ def _events(shards: Mapping[Path, Tally], merged: Path) -> Iterator[Event]:
                 attempt += 1
                 yield ItemFinished(item=_copied(run, folder, attempt, merged))
             if not (item := tally.item(planned.id)).attempt:
-                yield ItemFinished(item=item.model_copy(update={"attempts": ()}))
+                yield ItemFinished(item=item.model_copy(update={"other_attempts": ()}))
         if not having:
             yield ItemFinished(item=planned.model_copy(update={"reason": "Its shard is missing."}))
     yield RunFinished(

@@ -30,12 +30,12 @@ class Entry:
     started: float
     """In seconds since 1970, so that zones and summer time don't upset the order."""
     shard: str
-    choice: Mapping[str, object]
+    selection: Mapping[str, object]
     """Only what narrowed it."""
 
     @property
     def is_whole(self) -> bool:
-        return not (self.shard or self.choice)
+        return not (self.shard or self.selection)
 
     @property
     def order(self) -> tuple[float, list[str]]:
@@ -71,8 +71,8 @@ def peek(file: Path) -> Entry | None:
 def entry_of(folder: Path, run: Mapping[str, Any]) -> Entry | None:
     try:
         started = datetime.fromisoformat(run["started"]).timestamp()
-        choice = {key: value for key, value in run.get("choice", {}).items() if value}
-        return Entry(folder, str(run["id"]), started, str(run.get("shard", "")), choice)
+        selection = {key: value for key, value in run.get("selection", {}).items() if value}
+        return Entry(folder, str(run["id"]), started, str(run.get("shard", "")), selection)
     except _NOT_A_RUN:
         return None
 

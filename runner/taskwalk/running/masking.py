@@ -15,11 +15,11 @@ T = TypeVar("T")
 
 # These are taskwalk's own words and paths. A short secret must not rewrite them.
 _OWN = frozenset(
-    {"event", "id", "kind", "outcome", "how", "started", "version"}
+    {"event", "id", "kind", "outcome", "how", "started", "taskwalk_version"}
     | {"report", "screenshot", "files", "trace", "video", "frames", "debug_files"}
-    | {"worker", "shard", "unique", "digest", "runner"}
+    | {"worker", "shard", "unique", "plan_fingerprint"}
 )
-_LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000, "account": 600}
+_LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000, "model_comment": 600}
 _LONGEST |= {"console_errors": 300, "failed_requests": 300}
 
 

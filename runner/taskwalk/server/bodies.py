@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from taskwalk.plan import limits
-from taskwalk.results.model import Kind, Ruling
+from taskwalk.results.model import Kind, RunVerdict
 from taskwalk.server.posted import DEVICE
 
 _Sentence = Annotated[str, Field(pattern=r"\S", max_length=10_000)]
@@ -94,7 +94,7 @@ class PastRun(BaseModel):
     seconds: float
     interrupted: bool
     counts: dict[str, int]
-    verdict: Ruling | None
+    verdict: RunVerdict | None
     files: str
 
 

@@ -19,11 +19,11 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from taskwalk.errors import TaskwalkError
-from taskwalk.processes import Family, take_pipes
+from taskwalk.processes import ProcessTree, take_pipes
 
 if TYPE_CHECKING:
     from taskwalk.results.model import RunResult
-    from taskwalk.running.items.means import Means
+    from taskwalk.running.items.equipment import Equipment
     from taskwalk.server.narrating import Send
 
 ENDED = "ended"
@@ -62,7 +62,7 @@ def _listen(lines: IO[bytes]) -> None:
     if not is_stopping:
         _interrupt()
     time.sleep(_SECONDS_AS_AN_ORPHAN)
-    for member in Family(os.getpid()).members():
+    for member in ProcessTree(os.getpid()).members():
         with suppress(Exception):
             if member.pid != os.getpid():
                 member.kill()
@@ -78,7 +78,7 @@ def _interrupt() -> None:
 
 
 def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
-    from taskwalk.api import Manner, Request, plan_for, run_request
+    from taskwalk.api import Request, RunOptions, plan_for, run_request
     from taskwalk.plan.layers import read_environment
     from taskwalk.running.project import Project
     from taskwalk.server.leash import OfferedTools
@@ -101,21 +101,26 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
         request = request_of(order, place)
         plan, project = plan_for(request, models=models, may_spend=True)
 
-    def fit(means: "Means") -> "Means":
+    def adapt(equipment: "Equipment") -> "Equipment":
         if is_posted:
             names = next(plan.items()).settings.serve_tools
-            means = replace(means, tools=OfferedTools(place.project, names))
-        return replace(means, stages=replace(means.stages, overseer=narrator))
+            equipment = replace(equipment, tools=OfferedTools(place.project, names))
+        return replace(equipment, stages=replace(equipment.stages, overseer=narrator))
 
-    manner = Manner(log_level="DEBUG" if order.debug else place.log_level)
+    options = RunOptions(log_level="DEBUG" if order.debug else place.log_level)
     planned = plan, project
-    return run_request(request, place.workspace, manner, [narrator], planned=planned, fit=fit)[0]
+    result, _ = run_request(
+        request, place.workspace, options, [narrator], planned=planned, adapt=adapt
+    )
+    return result
 
 
 def _summary(result: "RunResult") -> dict[str, Any]:
+    from taskwalk.results.model import is_known_failure
+
     verdict = result.verdict.sentence if result.verdict else ""
     wrong = (one for one in result.items if one.outcome in ("failed", "error", "blocked"))
-    first = next((one for one in wrong if not one.is_known_failure), None)
+    first = next((one for one in wrong if not is_known_failure(one)), None)
     reason = f"{first.id}: {first.reason}" if first else verdict or "Nothing was run."
     return {
         "result": {"exit_status": result.exit_status, "counts": result.counts, "verdict": verdict},

@@ -48,7 +48,7 @@ class Narrator:
         if isinstance(event, StepFinished) and self._actor and self._prompt:
             self._picture()
             if event.step.outcome == "passed":
-                self._tell("finished", event.step.account, event.step.observed)
+                self._tell("finished", event.step.model_comment, event.step.observed)
                 self.after()
                 self._is_pictured = True
             self._prompt = ""

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from taskwalk.plan.model import Folder
 from taskwalk.results.folder import JOURNAL, RESULTS
-from taskwalk.results.model import FORMAT, Ruling, RunInfo
+from taskwalk.results.model import FORMAT, RunInfo, RunVerdict
 from taskwalk.results.workspace import entries
 from taskwalk.running.masking import presentable
 from taskwalk.server import bodies
@@ -78,7 +78,7 @@ def _folder(folder: Folder, office: Office) -> bodies.Folder:
 class _Head(BaseModel):
     format: int
     run: RunInfo
-    verdict: Ruling | None = None
+    verdict: RunVerdict | None = None
     counts: dict[str, int]
 
 

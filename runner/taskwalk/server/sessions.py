@@ -11,7 +11,7 @@ from uuid import uuid4
 from pydantic import BaseModel, Field
 
 from taskwalk.plan.layers import TOKEN
-from taskwalk.processes import Family, start_python
+from taskwalk.processes import ProcessTree, start_python
 from taskwalk.server import job
 from taskwalk.server.feed import Feed, now
 from taskwalk.server.orders import Claim, Kind, Order, Place
@@ -51,7 +51,7 @@ class Session:
         self._order: str = order.model_dump_json()
         self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
-        self._family: Family | None = None
+        self._tree: ProcessTree | None = None
         self._stops = 0
 
     def change(self, **changes: object) -> None:
@@ -65,7 +65,7 @@ class Session:
             if self.state.cancelled:
                 return {}
             process = self._process = start_python(f"{job.__name__}:main", env)
-            family = self._family = Family(process.pid)
+            tree = self._tree = ProcessTree(process.pid)
         ending: dict[str, Any] = {}
         assert process.stdin and process.stdout
         try:
@@ -85,7 +85,7 @@ class Session:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SECONDS_TO_EXIT)
             if process.returncode != 0:
-                family.end(_SECONDS_FOR_LEFTOVERS)
+                tree.end(_SECONDS_FOR_LEFTOVERS)
             with self._lock, suppress(OSError):
                 self._process = None
                 process.stdout.close()
@@ -130,8 +130,8 @@ class Session:
                 self._process.stdin.flush()
 
     def kill(self) -> None:
-        if self._process and self._family:
-            self._family.end(0)
+        if self._process and self._tree:
+            self._tree.end(0)
 
     def end(self, ending: dict[str, Any]) -> None:
         """Only a run that has said that it passed is `completed`."""

@@ -88,7 +88,7 @@ def meeting(tmp_path_factory):
 def assert_as_expected(run):
     assert list(run.outcomes.items()) == list(EXPECTED.items()), run.output
     for item in run.results["items"]:
-        for one in (one for one in (item, *item["attempts"]) if one["attempt"]):
+        for one in (one for one in (item, *item["other_attempts"]) if one["attempt"]):
             pictures = [one["screenshot"], *(step["screenshot"] for step in one["steps"])]
             assert all(picture and (run.folder / picture).is_file() for picture in pictures), one
     texts = (path for path in run.folder.rglob("*.*") if path.suffix not in (".jpg", ".png"))
@@ -106,7 +106,7 @@ def test_on_two_workers(project, meeting):
     run = project.write(SUITE).run("--workers", "2", *meeting, env=SECRET)
 
     assert_as_expected(run)
-    assert (run.status, len(run["in/setup.txt"]["attempts"])) == (1, 1)
+    assert (run.status, len(run["in/setup.txt"]["other_attempts"])) == (1, 1)
 
 
 def test_in_three_shards_from_three_checkouts(project, tmp_path_factory):
@@ -120,7 +120,7 @@ def test_in_three_shards_from_three_checkouts(project, tmp_path_factory):
     run = project.run("report", "3", "1", "2")
 
     assert_as_expected(run)
-    assert (run.status, len(run["in/setup.txt"]["attempts"])) == (0, 1)
+    assert (run.status, len(run["in/setup.txt"]["other_attempts"])) == (0, 1)
 
 
 def test_on_a_cluster_whose_workers_alone_know_the_secret(project, cluster, meeting):

@@ -106,7 +106,7 @@ def test_with_each_every_worker_has_its_own_setup_and_the_worst_one_is_reported(
         jobs = [job for job, name, _ in play.ran if name == worker]
         assert [job.task.kind for job in jobs] == ["setup", "task", "teardown"]
         assert jobs[1].start.remembered == {"setup.txt": worker}
-    assert (items["teardown"].outcome, len(items["teardown"].attempts)) == ("failed", 2)
+    assert (items["teardown"].outcome, len(items["teardown"].other_attempts)) == ("failed", 2)
 
 
 def test_a_worker_whose_own_setup_breaks_leaves_its_tasks_to_the_others(project):

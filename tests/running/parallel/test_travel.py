@@ -15,7 +15,8 @@ from taskwalk.results.model import ItemResult, StepResult
 from taskwalk.running.items.jobs import Job, Start
 from taskwalk.running.items.sites import Sites
 from taskwalk.running.parallel import messages as m
-from taskwalk.running.parallel import remote, returns
+from taskwalk.running.parallel import remote_worker as remote
+from taskwalk.running.parallel import returns
 from taskwalk.running.parallel.cluster import Cluster
 from taskwalk.running.parallel.handover import Handover
 from taskwalk.running.parallel.line import Lost
@@ -117,8 +118,8 @@ def test_a_worker_that_stops_answering_is_ended_and_replaced(job, monkeypatch):
             self.is_closed = at_once
 
     monkeypatch.setattr(remote, "_GRACE", 0.05)
-    run = SimpleNamespace(stop=Stop(), minutes=SimpleNamespace(emit=None), folder=Path())
-    worker = remote.Remote(remote.Post("worker 1", {}, Silent, None), run)
+    run = SimpleNamespace(stop=Stop(), events=SimpleNamespace(emit=None), folder=Path())
+    worker = remote.RemoteWorker(remote.Post("worker 1", {}, Silent, None), run)
 
     for _ in range(2):
         result = worker.run(job).result
@@ -131,9 +132,9 @@ def test_with_no_worker_to_be_had_the_run_stops_and_the_task_is_left_to_resume(j
         raise Lost("has no machine left to run on")
 
     reasons = []
-    run = SimpleNamespace(course=SimpleNamespace(halt=reasons.append))
+    run = SimpleNamespace(dispatcher=SimpleNamespace(halt=reasons.append))
 
-    done = remote.Remote(remote.Post("worker 1", {}, unreachable, None), run).run(job)
+    done = remote.RemoteWorker(remote.Post("worker 1", {}, unreachable, None), run).run(job)
 
     assert done.result.outcome == "not_run"
     assert reasons == ["The run stopped, because worker 1 has no machine left to run on."]

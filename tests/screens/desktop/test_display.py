@@ -16,7 +16,7 @@ from PIL import Image
 from conformance.on_desktop import DESKTOP, PROBE, gtk_app, require
 from projects import rules
 from taskwalk.errors import StepError
-from taskwalk.processes import Warden
+from taskwalk.processes import Watchdog
 from taskwalk.screens.desktop.display import Display
 from taskwalk.screens.desktop.driver import DesktopDriver
 from taskwalk.settings import Settings
@@ -103,9 +103,9 @@ def test_a_scaled_app_has_its_boxes_in_the_pictures_pixels_and_our_environment_i
 
 
 def test_on_the_users_own_display_their_apps_are_neither_seen_nor_closed(tmp_path, monkeypatch):
-    warden = Warden()
+    watchdog = Watchdog()
     (deep := tmp_path / ("too deep for a socket " * 5)).mkdir()
-    display = Display(deep, warden)
+    display = Display(deep, watchdog)
     display.start(Settings(**DESKTOP))
     theirs = subprocess.Popen(["/usr/bin/python3", OFFICE.split()[-1]], env=display.env)
     for name, value in display.env.items():
@@ -133,7 +133,7 @@ def test_on_the_users_own_display_their_apps_are_neither_seen_nor_closed(tmp_pat
         theirs.kill()
         theirs.wait()
         display.close()
-        warden.dismiss()
+        watchdog.dismiss()
 
 
 def test_a_display_that_is_lost_costs_one_task_and_is_started_again():

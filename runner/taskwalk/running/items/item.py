@@ -12,10 +12,10 @@ from taskwalk.agent.transcript import TALK_FILES
 from taskwalk.errors import StepError, TaskwalkError, capitalised, ended
 from taskwalk.results.attempts import folder_of
 from taskwalk.results.events import ENDED_FIRST, Said, StepFinished, StepStarted
-from taskwalk.results.model import Evaluation, ItemResult, Outcome, StepResult, Usage
+from taskwalk.results.model import Evaluation, ItemResult, Outcome, StepResult, Usage, is_vetoed
 from taskwalk.running.acting.act import Actor
+from taskwalk.running.items.equipment import Equipment
 from taskwalk.running.items.jobs import Job, Start
-from taskwalk.running.items.means import Means
 from taskwalk.running.items.stages import Stage, go_to_start
 from taskwalk.running.items.step import Stepper
 from taskwalk.running.ladder.evaluating import objection
@@ -37,8 +37,13 @@ _TRY_CHAIN = (
 
 
 class ItemRun:
-    def __init__(self, job: Job, means: Means) -> None:
-        self._job, self._task, self._planned, self._means = job, job.task, job.planned, means
+    def __init__(self, job: Job, equipment: Equipment) -> None:
+        self._job, self._task, self._planned, self._equipment = (
+            job,
+            job.task,
+            job.planned,
+            equipment,
+        )
         self._preconditions, self._steps = list(job.planned.preconditions), list(job.planned.steps)
         self._ending: tuple[Outcome, str] | None = None
         self._stepper: Stepper | None = None
@@ -47,7 +52,7 @@ class ItemRun:
         self._files: list[Path] = []
         self._started_apart = False
         self._running: StepResult | None = None
-        self._folder = means.folder / folder_of(job.planned)
+        self._folder = equipment.folder / folder_of(job.planned)
         self.stage: Stage | None = None
 
     def run(self, stage: Stage | None) -> ItemResult:
@@ -77,7 +82,7 @@ class ItemRun:
                 "steps": tuple(self._steps),
                 "findings": tuple(stepper.performer.findings) if stepper else (),
                 "files": tuple(
-                    one.relative_to(self._means.folder).as_posix() for one in self._files
+                    one.relative_to(self._equipment.folder).as_posix() for one in self._files
                 ),
                 "debug_files": self._debug_files(),
                 "evaluation": self._evaluation,
@@ -92,12 +97,12 @@ class ItemRun:
         settings = self._task.settings
         patterns = [*TREE_FILES * settings.save_tree, *TALK_FILES * settings.save_conversation]
         found = {path for one in patterns for path in self._folder.glob(one)} - set(self._files)
-        return tuple(sorted(path.relative_to(self._means.folder).as_posix() for path in found))
+        return tuple(sorted(path.relative_to(self._equipment.folder).as_posix() for path in found))
 
     def _work(self) -> bool:
         """Whether it ended within its time."""
         try:
-            with self._means.stop.within(self._job.seconds):
+            with self._equipment.stop.within(self._job.seconds):
                 self._guarded(partial(self._open, self._job.start))
                 if self._stepper:
                     self._run_preconditions(self._stepper)
@@ -118,10 +123,10 @@ class ItemRun:
             return
         stepper, name, shot = self._stepper, f"step-{self._running.number}.jpg", None
         actor = stepper.performer.actor
-        with suppress(OutOfTime), self._means.stop.within(_LAST_LOOK):
+        with suppress(OutOfTime), self._equipment.stop.within(_LAST_LOOK):
             shot = self._guarded(partial(_last_look, actor))
         if shot:
-            self._guarded(partial(self._means.darkroom.save, shot, stepper.folder / name))
+            self._guarded(partial(self._equipment.darkroom.save, shot, stepper.folder / name))
         cut = {
             "outcome": "error",
             "reason": reason,
@@ -142,13 +147,13 @@ class ItemRun:
         return step.model_copy(update={"screenshot": self._placed(step.screenshot)})
 
     def _open(self, start: Start) -> None:
-        means = self._means
-        self.stage = self.stage or means.stages.clean(self._task, start, self._job.is_followed)
-        actor = means.stages.actor(self._task, start, self.stage)
-        self._stepper = means.stepper(actor, self.stage.remembered, self._folder, self._files)
+        equipment = self._equipment
+        self.stage = self.stage or equipment.stages.clean(self._task, start, self._job.is_followed)
+        actor = equipment.stages.actor(self._task, start, self.stage)
+        self._stepper = equipment.stepper(actor, self.stage.remembered, self._folder, self._files)
         if self._task.settings.record:
             self._film = Film(
-                actor.watch, actor.secrets, means.darkroom, means.folder, self._folder
+                actor.watch, actor.secrets, equipment.darkroom, equipment.folder, self._folder
             )
             actor.film = self._film.take
         if self._task.settings.trace != "off":
@@ -188,7 +193,7 @@ class ItemRun:
             if not (self._goes_on() or is_borne):
                 return
             planned = self._running = self._steps[place]
-            self._means.emit(StepStarted(id=task.id, number=planned.number))
+            self._equipment.emit(StepStarted(id=task.id, number=planned.number))
             ran = self._guarded(partial(stepper.run, step, planned, task.steps[place + 1 :]))
             result = ran or planned.model_copy(update={"outcome": "error", "reason": _UNEXPECTED})
             self._running = None
@@ -210,7 +215,9 @@ class ItemRun:
     def _finish_step(self, result: StepResult) -> None:
         result = result.model_copy(update={"reason": capitalised(result.reason)})
         self._steps[result.number - 1] = result
-        self._means.emit(StepFinished(id=self._task.id, step=result, attempt=self._planned.attempt))
+        self._equipment.emit(
+            StepFinished(id=self._task.id, step=result, attempt=self._planned.attempt)
+        )
 
     def _close(self, stepper: Stepper) -> None:
         # A control is healed only if a later check is true.
@@ -225,15 +232,15 @@ class ItemRun:
             if self._ending is None:
                 stepper.notebook.save()
                 self._teach(stepper)
-            elif self._planned.model_copy(update=judged).is_vetoed:
+            elif is_vetoed(self._planned.model_copy(update=judged)):
                 stepper.memory.unteach()
         except StepError as error:
-            self._means.emit(Said(id=self._task.id, text=str(error)))
+            self._equipment.emit(Said(id=self._task.id, text=str(error)))
 
     def _teach(self, stepper: Stepper) -> None:
         is_literal = all((one.outcome, one.how) == ("passed", "literal") for one in self._steps)
         # It may ask at the terminal, where Ctrl-C must work. The task has passed all the same.
-        with suppress(Interrupted), self._means.stop.interruptible(is_teardown=False):
+        with suppress(Interrupted), self._equipment.stop.interruptible(is_teardown=False):
             stepper.memory.teach(stepper.body.confirm, is_literal=is_literal)
 
     def _goes_on(self) -> bool:
@@ -242,7 +249,7 @@ class ItemRun:
     def _guarded(self, work: Callable[[], T]) -> T | None:
         """The one boundary at which the unexpected becomes an `error`."""
         try:
-            with self._means.stop.interruptible(is_teardown=self._task.kind == "teardown"):
+            with self._equipment.stop.interruptible(is_teardown=self._task.kind == "teardown"):
                 return work()
         except TaskwalkError as error:
             self._end("error", ended(capitalised(str(error))))

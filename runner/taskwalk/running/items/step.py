@@ -237,7 +237,7 @@ class Stepper:
                 "console_errors": _some(troubles, "console"),
                 "failed_requests": _some(troubles, "request"),
                 "log": self._save_log(f"{kind}-{planned.number}.log") if is_wrong else None,
-                "account": " ".join(dict.fromkeys(self.agent.accounts)),
+                "model_comment": " ".join(dict.fromkeys(self.agent.accounts)),
                 "usage": self.agent.step_usage,
                 "screenshot": f"{self.folder.name}/{name}" if image else None,
                 "seconds": round(time.monotonic() - started, 3),

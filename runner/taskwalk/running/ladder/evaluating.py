@@ -73,7 +73,7 @@ class Evaluator:
         return Evaluation(
             outcome=outcome or "error",
             reason=f"{reason.strip().rstrip('.')}.",
-            is_given=outcome is not None,
+            answered=outcome is not None,
             model=model,
             # A server may turn pictures down only now, and be asked again without them.
             screenshots=len(pictures) if outcome and models.sees_images(settings) else 0,
@@ -88,7 +88,7 @@ class Evaluator:
 
 def objection(evaluation: Evaluation, subject: str) -> str:
     """Why what had passed does not. `subject` is such as "Every step"."""
-    if not evaluation.is_given:
+    if not evaluation.answered:
         return f"{subject} passed, but the evaluator gave no opinion: {evaluation.reason}"
     finding = "disagrees" if evaluation.outcome == "failed" else "can't confirm it"
     return f"{subject} passed, but the evaluator {finding}: {evaluation.reason}"

@@ -8,19 +8,19 @@ from dataclasses import replace
 from taskwalk.running.items.jobs import Worker
 from taskwalk.running.parallel.backlog import Backlog
 from taskwalk.running.parallel.units import Share, Unit
-from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.dispatcher import Dispatcher
 from taskwalk.running.runs.lifecycle import Lifecycle, Scope
 
 Hire = Callable[[], AbstractContextManager[Worker]]
 
 
-def run_crew(top: Share, course: Course, hires: Sequence[Hire]) -> None:
-    backlog, troubles = Backlog(course.heirs), list[BaseException]()
+def run_crew(top: Share, dispatcher: Dispatcher, hires: Sequence[Hire]) -> None:
+    backlog, troubles = Backlog(dispatcher.heirs), list[BaseException]()
 
     def work(number: int, hire: Hire) -> None:
         try:
             with hire() as worker:
-                member = _Member(Lifecycle(course, worker), backlog, number)
+                member = _Member(Lifecycle(dispatcher, worker), backlog, number)
                 member.empty(top, Scope(), backlog.take(top, (), number))
         except BaseException as trouble:
             troubles.append(trouble)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import IO
 
-from taskwalk.processes import Family, start_python
+from taskwalk.processes import ProcessTree, start_python
 
 log = logging.getLogger(__name__)
 
@@ -94,16 +94,18 @@ def to_new_worker() -> Line:
     """A process on this machine. It ends when its input does, so also when this one is killed."""
     process = start_python("taskwalk.running.parallel.worker:main")
     assert process.stdout and process.stdin
-    return over_pipes(process.stdout, process.stdin, partial(_end, process, Family(process.pid)))
+    return over_pipes(
+        process.stdout, process.stdin, partial(_end, process, ProcessTree(process.pid))
+    )
 
 
-def _end(process: "subprocess.Popen[bytes]", family: Family, at_once: bool) -> None:
+def _end(process: "subprocess.Popen[bytes]", tree: ProcessTree, at_once: bool) -> None:
     assert process.stdin
     if not at_once:
         with suppress(OSError, subprocess.TimeoutExpired):
             process.stdin.close()
             process.wait(_SECONDS_TO_LEAVE)
-    family.end(0)
+    tree.end(0)
     with suppress(OSError):
         process.stdin.close()
     process.wait()

@@ -76,10 +76,10 @@ class _Worker:
         if briefing.warm:
             drivers.warm(briefing.warm)
         # These take a while, as starting a browser does.
-        from taskwalk.running.items.bench import Bench
-        from taskwalk.running.items.means import Means
+        from taskwalk.running.items.equipment import Equipment
+        from taskwalk.running.items.local_worker import LocalWorker
 
-        means = Means.of(
+        equipment = Equipment.of(
             self._project,
             self._mirror.run_folder if self._mirror else Path(briefing.folder),
             built_in=briefing.built_in,
@@ -89,23 +89,23 @@ class _Worker:
             emit=self._tell,
         )
         self._handover = Handover(
-            self._secrets, briefing.secret_names, means.stages.sites, self._project.folder
+            self._secrets, briefing.secret_names, equipment.stages.sites, self._project.folder
         )
         self._send(m.Ready())
-        with closing(Bench(means)) as bench:
+        with closing(LocalWorker(equipment)) as local:
             while order := self._orders.get():
                 if isinstance(order, m.CloseStage):
-                    bench.close_stage(order.stage)
+                    local.close_stage(order.stage)
                     continue
                 try:
-                    done = bench.run(replace(order, start=self._handover.unpacked(order.start)))
+                    done = local.run(replace(order, start=self._handover.unpacked(order.start)))
                 except StepError as error:
                     refused = {"outcome": "error", "reason": str(error)}
                     done = Done(order.planned.model_copy(update=refused), order.start, order.stage)
                 # Stopped by somebody other than the runner, it would turn every task down.
                 if self._stop.signals > self._signals:
                     return
-                means.darkroom.wait()
+                equipment.darkroom.wait()
                 self._report(order, done)
 
     def _report(self, job: Job, done: Done) -> None:

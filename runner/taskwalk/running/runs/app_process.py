@@ -13,7 +13,7 @@ from typing import IO
 from urllib.parse import urlsplit
 
 from taskwalk.errors import StepError
-from taskwalk.processes import Family, Warden
+from taskwalk.processes import ProcessTree, Watchdog
 from taskwalk.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class App:
         self._process: subprocess.Popen[str] | None = None
         self._listener: threading.Thread | None = None
         self._said: deque[str] = deque(maxlen=_LAST_LINES)
-        self._warden: Warden | None = None
+        self._watchdog: Watchdog | None = None
         self._lock = threading.Lock()
         self._is_closing = False
         self._problems: dict[str, str] = {}
@@ -59,7 +59,7 @@ class App:
 
     def _start(self, command: str) -> "subprocess.Popen[str]":
         log.info("Starting the app: %s", command)
-        self._warden = Warden()
+        self._watchdog = Watchdog()
         # In a group of its own, it outlives a Ctrl-C for as long as the teardowns need it.
         process = subprocess.Popen(
             command,
@@ -73,8 +73,8 @@ class App:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._warden.watch(process.pid)
-        self._family = Family(process.pid)
+        self._watchdog.watch(process.pid)
+        self._tree = ProcessTree(process.pid)
         self._listener = threading.Thread(target=self._listen, args=[process.stdout], daemon=True)
         self._listener.start()
         return process
@@ -107,10 +107,10 @@ class App:
 
     def close(self, *, at_once: bool) -> None:
         self._is_closing = True
-        if self._process is None or self._warden is None:
+        if self._process is None or self._watchdog is None:
             return
-        self._family.end(0 if at_once else _GRACE)
-        self._warden.dismiss()
+        self._tree.end(0 if at_once else _GRACE)
+        self._watchdog.dismiss()
         assert self._process.stdin
         self._process.stdin.close()
         self._process.wait()

@@ -6,11 +6,11 @@ from taskwalk.results.tally import Tally
 from taskwalk.running.masking import presentable
 from taskwalk.running.project import Project
 from taskwalk.running.runs import resuming
-from taskwalk.running.runs.portions import Portion, digest
+from taskwalk.running.runs.portions import Portion, fingerprint
 from taskwalk.running.runs.preview import preview
 
 
-def opening_event(
+def first_event(
     info: RunInfo, origin: Origin, portion: Portion, project: Project, earlier: Tally | None
 ) -> RunStarted:
     # Folders are named by the whole plan, so that those of its parts never collide.
@@ -31,7 +31,10 @@ def opening_event(
             for item in items
         ]
     elif info.shard:
-        split = {"digest": digest(portion.whole), "whole": tuple(whole.values())}
+        split = {
+            "plan_fingerprint": fingerprint(portion.whole),
+            "whole_plan": tuple(whole.values()),
+        }
         origin = origin.model_copy(update=split)
         more = () if items else (f"Shard {info.shard} has no task: there are too few to go round.",)
     info = info.model_copy(update={"warnings": info.warnings + more})

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from taskwalk.plan.model import Folder, Task
 from taskwalk.results.attempts import BROKEN
-from taskwalk.results.model import ItemResult, Outcome
+from taskwalk.results.model import ItemResult, Outcome, is_known_failure, is_vetoed
 from taskwalk.running.items.jobs import Done, Start, Worker
-from taskwalk.running.runs.course import Course
-from taskwalk.running.runs.portions import pruned
+from taskwalk.running.runs.dispatcher import Dispatcher
+from taskwalk.running.runs.portions import narrowed
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Scope:
 
 
 class Lifecycle:
-    def __init__(self, course: Course, worker: Worker) -> None:
-        self._course, self._worker = course, worker
+    def __init__(self, dispatcher: Dispatcher, worker: Worker) -> None:
+        self._dispatcher, self._worker = dispatcher, worker
         self._chains: dict[str, int] = {}
         self._broken: dict[str, str] = {}
         self._to_retry: set[str] = set()
@@ -41,18 +41,20 @@ class Lifecycle:
         self._visit(folder, outer)
         own = self._chains_of(folder, outer) if self._to_retry else set()
         while again := own & self._to_retry:
-            if self._course.why_stopped():
+            if self._dispatcher.why_stopped():
                 return
             for chain in again:
                 self._retries[chain] += 1
                 self._to_retry.remove(chain)
                 self._broken.pop(chain, None)
             ids = {task.id for task in folder.items() if task.chain in again}
-            self._visit(pruned(folder, ids) or folder, outer)
+            self._visit(narrowed(folder, ids) or folder, outer)
 
     def _chains_of(self, folder: Folder, outer: Scope) -> set[str]:
         sizes = Counter(task.chain for task in folder.items() if task.chain)
-        own = {chain for chain, size in sizes.items() if size == self._course.chain_sizes[chain]}
+        own = {
+            chain for chain, size in sizes.items() if size == self._dispatcher.chain_sizes[chain]
+        }
         return own if outer.is_shared else own - {outer.heir}
 
     def _visit(self, folder: Folder, outer: Scope) -> None:
@@ -104,15 +106,15 @@ class Lifecycle:
             done = self._run(teardown, scope.start, None)
             self._close(done.stage)
             if done.result.outcome in BROKEN:
-                self._course.gave_up_on(done.result)
+                self._dispatcher.gave_up_on(done.result)
 
     def _excuse(self, folder: Folder, outer: Scope) -> tuple[Outcome, str] | None:
         """Why a folder is not entered. Then its teardown doesn't run either."""
         if outer.excuse:
             return outer.excuse
-        if reason := self._course.why_stopped():
+        if reason := self._dispatcher.why_stopped():
             return "not_run", reason
-        owed = self._course.owed
+        owed = self._dispatcher.owed
         if not any(
             (task.kind == "task" or task.id in owed) and not (task.skip or task.problem)
             for task in folder.items()
@@ -135,7 +137,7 @@ class Lifecycle:
             stage = self._chains.pop(setup.chain or "", None) or (own.pop() if own else None)
             done = self._run(setup, scope.start, stage)
             if done.stage:
-                heir = None if setup.chain else self._course.heirs.get(setup.id)
+                heir = None if setup.chain else self._dispatcher.heirs.get(setup.id)
                 scope = replace(scope, start=done.start, own_screen=own, is_shared=False)
                 scope = scope if setup.skip else replace(scope, heir=heir)
             if done.result.outcome in BROKEN:
@@ -175,7 +177,7 @@ class Lifecycle:
             if not _went_on(task, done.result):
                 self._broken[chain] = f"It continues from {task.id}, which did not pass."
             self._consider_retry(task, chain, done.result)
-        is_over = chain in self._broken or self._course.last_of_chain[chain] == task.id
+        is_over = chain in self._broken or self._dispatcher.last_of_chain[chain] == task.id
         if done.stage and not is_over:
             self._chains[chain] = done.stage
         else:
@@ -189,25 +191,27 @@ class Lifecycle:
         if result.outcome not in BROKEN:
             return False
         # Asked often enough, the evaluator would agree once.
-        is_worth_it = result.attempt and not (result.is_known_failure or result.is_vetoed)
-        if is_worth_it and retries < task.settings.retries and not self._course.why_stopped():
+        is_worth_it = result.attempt and not (is_known_failure(result) or is_vetoed(result))
+        if is_worth_it and retries < task.settings.retries and not self._dispatcher.why_stopped():
             return True
-        self._course.gave_up_on(result)
+        self._dispatcher.gave_up_on(result)
         return False
 
     def _run(self, task: Task, start: Start, stage: int | None) -> Done:
-        course = self._course
-        is_stopped = course.stop.signals > 1 if task.kind == "teardown" else course.why_stopped()
+        dispatcher = self._dispatcher
+        is_stopped = (
+            dispatcher.stop.signals > 1 if task.kind == "teardown" else dispatcher.why_stopped()
+        )
         if task.problem or task.skip or is_stopped:
-            done = Done(course.unrun(task, "not_run", ""), start, stage)
+            done = Done(dispatcher.unrun(task, "not_run", ""), start, stage)
         else:
             start = start.entering(task.opens)
-            done = self._worker.run(course.begin(task, start, stage, self._worker.name))
-        course.finish(done.result)
+            done = self._worker.run(dispatcher.begin(task, start, stage, self._worker.name))
+        dispatcher.finish(done.result)
         return done
 
     def _pass_over(self, task: Task, outcome: Outcome, reason: str) -> None:
-        self._course.finish(self._course.unrun(task, outcome, reason))
+        self._dispatcher.finish(self._dispatcher.unrun(task, outcome, reason))
 
     def _close(self, stage: int | None) -> None:
         if stage:

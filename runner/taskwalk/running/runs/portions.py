@@ -12,7 +12,7 @@ from taskwalk.plan.model import Folder, Plan, Task
 from taskwalk.results.attempts import BROKEN
 from taskwalk.results.folder import JOURNAL, RESULTS
 from taskwalk.results.journal import read_journal
-from taskwalk.results.model import Outcome, RunResult
+from taskwalk.results.model import Outcome, RunResult, is_known_failure
 from taskwalk.results.workspace import peek
 from taskwalk.settings import Settings
 
@@ -40,14 +40,14 @@ def only(plan: Plan, wanted: Collection[str]) -> Portion:
         if task.id in wanted or (task.kind == "task" and task.chain and task.chain in chains):
             kept.add(task.id)
             chains.add(task.chain if task.kind == "task" else None)
-    roots = tuple(left for root in plan.roots if (left := pruned(root, kept)))
+    roots = tuple(left for root in plan.roots if (left := narrowed(root, kept)))
     owed = {task.id for task in plan.items() if task.kind != "task" and task.id in kept}
     return Portion(replace(plan, roots=roots), plan, owed)
 
 
-def pruned(folder: Folder, kept: Collection[str]) -> Folder | None:
+def narrowed(folder: Folder, kept: Collection[str]) -> Folder | None:
     tasks = tuple(task for task in folder.tasks if task.id in kept)
-    folders = tuple(left for inner in folder.folders if (left := pruned(inner, kept)))
+    folders = tuple(left for inner in folder.folders if (left := narrowed(inner, kept)))
     if tasks or folders or any(one.id in kept for one in (*folder.setups, *folder.teardowns)):
         return replace(folder, tasks=tasks, folders=folders)
     return None
@@ -93,7 +93,7 @@ def _size(tasks: list[Task]) -> int:
     return sum(0 if task.skip else len(task.steps) + 2 for task in tasks)
 
 
-def digest(plan: Plan) -> str:
+def fingerprint(plan: Plan) -> str:
     """Of what decides the shards, and of what the tasks say. Addresses and paths may differ."""
     facts = [
         [
@@ -113,7 +113,7 @@ def last_failed(plan: Plan, workspace: Path) -> Portion:
         for item in result.items:
             if item.id in unknown and item.outcome not in ("not_run", "skipped"):
                 unknown.remove(item.id)
-                outcomes[item.id] = "passed" if item.is_known_failure else item.outcome
+                outcomes[item.id] = "passed" if is_known_failure(item) else item.outcome
         if not unknown:
             break
     if not outcomes:

@@ -13,7 +13,7 @@ from taskwalk.plan.model import Plan
 from taskwalk.plan.readers.reading import Transcribe
 from taskwalk.plan.whole_run import gate_of, narrowing_paths
 from taskwalk.results.events import Origin, RunStarted
-from taskwalk.results.model import Choice, RunInfo
+from taskwalk.results.model import RunInfo, Selection
 from taskwalk.results.tally import Tally
 from taskwalk.running.learning.model_guards import Confirm
 from taskwalk.running.runs import portions, resuming
@@ -47,7 +47,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Manner:
+class RunOptions:
     """How a run is carried out, and which part of it."""
 
     workers: int | None = None
@@ -63,26 +63,28 @@ class Manner:
     """Without it, and with several workers, the run is unattended."""
 
 
-def as_before(start: RunStarted, request: Request, manner: Manner) -> tuple[Request, Manner]:
-    origin, choice = start.origin, start.run.choice
-    if choice.posted:
+def as_before(
+    start: RunStarted, request: Request, options: RunOptions
+) -> tuple[Request, RunOptions]:
+    origin, selection = start.origin, start.run.selection
+    if selection.posted:
         raise UsageError("That run's steps were posted to the server. Post them again.")
-    if manner.last_failed:
+    if options.last_failed:
         raise UsageError("--resume runs what is left, and --last-failed what failed. Choose one.")
-    if manner.shard and "{}/{}".format(*manner.shard) != start.run.shard:
+    if options.shard and "{}/{}".format(*options.shard) != start.run.shard:
         raise UsageError("That run was not this shard. Leave --shard out when you resume.")
     request = Request(
         request.paths or [Path(path) for path in origin.paths],
         request.root or (Path(origin.root) if origin.root else None),
         resuming.flags_of(origin, request.settings),
-        request.tags or choice.tags,
-        request.keyword or choice.keyword,
+        request.tags or selection.tags,
+        request.keyword or selection.keyword,
     )
-    return request, replace(manner, devices=manner.devices or origin.devices)
+    return request, replace(options, devices=options.devices or origin.devices)
 
 
 def portion_of(
-    plan: Plan, request: Request, manner: Manner, workspace: Path, earlier: Tally | None
+    plan: Plan, request: Request, options: RunOptions, workspace: Path, earlier: Tally | None
 ) -> portions.Portion:
     if next(plan.items(), None) is None:
         where = ", ".join(map(str, request.paths)) or "tasks"
@@ -90,43 +92,43 @@ def portion_of(
         raise UsageError(f'There is no task in {where}{fits}. "taskwalk check" shows what is read.')
     if earlier:
         return resuming.left_of(earlier, plan)
-    if manner.shard and manner.last_failed:
+    if options.shard and options.last_failed:
         raise UsageError(
             "--last-failed can't be split with --shard: each machine has a history of its own."
         )
-    if manner.shard:
-        return portions.shard(plan, *manner.shard)
-    if manner.last_failed:
+    if options.shard:
+        return portions.shard(plan, *options.shard)
+    if options.last_failed:
         return portions.last_failed(plan, workspace)
     return portions.Portion(plan, plan)
 
 
-def info_of(plan: Plan, request: Request, manner: Manner) -> RunInfo:
+def info_of(plan: Plan, request: Request, options: RunOptions) -> RunInfo:
     return RunInfo(
         id="",
         started=datetime.now().astimezone().isoformat(timespec="seconds"),
-        version=metadata.version("taskwalk"),
+        taskwalk_version=metadata.version("taskwalk"),
         warnings=tuple(f"{one.file}: {one.message}" for one in (*plan.warnings, *plan.passed_over)),
         gate=gate_of(plan),
-        choice=Choice(
+        selection=Selection(
             paths=narrowing_paths(request.paths, Path.cwd(), request.root),
             tags=tuple(request.tags),
             keyword=request.keyword or "",
-            last_failed=manner.last_failed,
+            last_failed=options.last_failed,
             posted=request.posted,
         ),
-        shard="{}/{}".format(*manner.shard) if manner.shard else "",
+        shard="{}/{}".format(*options.shard) if options.shard else "",
     )
 
 
-def origin_of(request: Request, manner: Manner) -> Origin:
+def origin_of(request: Request, options: RunOptions) -> Origin:
     flags = {name: value for name, value in request.settings.items() if value is not None}
     return Origin.model_validate(
         {
             "paths": [path.as_posix() for path in request.paths],
             "root": request.root and request.root.as_posix(),
             "flags": as_value(flags),
-            "devices": manner.devices,
+            "devices": options.devices,
             "unique": new_unique(),
         }
     )

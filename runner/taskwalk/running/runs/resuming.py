@@ -92,8 +92,8 @@ def _differences(
                 yield name, "is no longer there, so it was not resumed."
         elif earlier.runs(name) and _text(before) != now[name]:
             yield name, "has changed since it ran. Its result is that of the earlier steps."
-    whole = earlier.start.origin.whole or earlier.start.items
-    if not earlier.start.run.choice.last_failed:
+    whole = earlier.start.origin.whole_plan or earlier.start.items
+    if not earlier.start.run.selection.last_failed:
         known = {item.id for item in whole} | again | earlier.planned.keys()
         yield from ((n, "is new, and not part of this run.") for n in now if n not in known)
 

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 from taskwalk.running.learning.model_guards import Confirm
 from taskwalk.running.project import Project
 from taskwalk.running.runs.app_process import App
-from taskwalk.running.runs.course import Course
+from taskwalk.running.runs.dispatcher import Dispatcher
+from taskwalk.running.runs.event_log import EventLog
 from taskwalk.running.runs.lifecycle import Lifecycle, Scope
-from taskwalk.running.runs.minutes import Minutes
 from taskwalk.running.runs.portions import Portion
 from taskwalk.running.stopping import Stop
 from taskwalk.screens import Drivers
 
 if TYPE_CHECKING:
-    from taskwalk.running.items.means import Means
+    from taskwalk.running.items.equipment import Equipment
 
-Fit = Callable[["Means"], "Means"]
+Adapt = Callable[["Equipment"], "Equipment"]
 """Changes what the items of a run in this process are run with."""
 
 
@@ -30,8 +30,8 @@ class Run:
     project: Project
     folder: Path
     built_in: Mapping[str, str]
-    course: Course
-    minutes: Minutes
+    dispatcher: Dispatcher
+    events: EventLog
     app: App
     stop: Stop
     shard: str
@@ -46,25 +46,25 @@ def run_here(
     drivers: Drivers,
     confirm: Confirm | None,
     meanwhile: Callable[[], None],
-    fit: "Fit | None" = None,
+    adapt: Adapt | None = None,
 ) -> None:
     """`meanwhile` is done while the screens close."""
     # These take a while, as starting a browser does.
-    from taskwalk.running.items.bench import Bench
-    from taskwalk.running.items.means import Means
+    from taskwalk.running.items.equipment import Equipment
+    from taskwalk.running.items.local_worker import LocalWorker
 
-    means = Means.of(
+    equipment = Equipment.of(
         run.project,
         run.folder,
         built_in=run.built_in,
         drivers=drivers,
         ensure_app=run.app.ensure,
         stop=run.stop,
-        emit=run.minutes.emit,
+        emit=run.events.emit,
         confirm=confirm,
     )
-    with closing(Bench(fit(means) if fit else means, run.name)) as bench:
-        lifecycle = Lifecycle(run.course, bench)
+    with closing(LocalWorker(adapt(equipment) if adapt else equipment, run.name)) as local:
+        lifecycle = Lifecycle(run.dispatcher, local)
         for root in run.portion.plan.roots:
             lifecycle.run(root, Scope())
         Thread(target=meanwhile, name="reports").start()

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from taskwalk.errors import StepError
-from taskwalk.processes import Family, Warden
+from taskwalk.processes import ProcessTree, Watchdog
 from taskwalk.screens.desktop.installed import Program
 from taskwalk.screens.desktop.parts import Window
 from taskwalk.ui.text import contains, undecorated
@@ -29,7 +29,7 @@ class App:
         self.front = ""
         """The ref of the main window that was last seen in front."""
         self._process: subprocess.Popen[bytes] | None = None
-        self._families: dict[int, Family] = {}
+        self._trees: dict[int, ProcessTree] = {}
         """All that was started for it, and so may be ended."""
         self._borrowed: set[int] = set()
         """The processes of somebody else's that it is shown by."""
@@ -38,7 +38,7 @@ class App:
         self._log: Path | None = None
         self._log_start = 0
         self._started_at = time.time()
-        self._warden: Warden | None = None
+        self._watchdog: Watchdog | None = None
 
     @classmethod
     def showing(cls, window: Window) -> "App":
@@ -47,8 +47,8 @@ class App:
         app._borrowed.add(window.pid)
         return app
 
-    def start(self, env: Mapping[str, str], log: Path, warden: Warden) -> None:
-        self._log, self._warden, self._started_at = log, warden, time.time()
+    def start(self, env: Mapping[str, str], log: Path, watchdog: Watchdog) -> None:
+        self._log, self._watchdog, self._started_at = log, watchdog, time.time()
         try:
             with log.open("wb") as output:
                 self._process = subprocess.Popen(
@@ -65,9 +65,9 @@ class App:
         self._adopt(self._process.pid)
 
     def _adopt(self, pid: int) -> None:
-        assert self._warden
-        self._families[pid] = Family(pid)
-        self._warden.watch(pid)
+        assert self._watchdog
+        self._trees[pid] = ProcessTree(pid)
+        self._watchdog.watch(pid)
 
     @property
     def is_ours(self) -> bool:
@@ -85,12 +85,12 @@ class App:
         ]
 
     def _has(self, pid: int) -> bool:
-        if pid in self._borrowed or pid in self._families:
+        if pid in self._borrowed or pid in self._trees:
             return True
         with suppress(OSError, psutil.Error):
-            if sys.platform != "win32" and pid and os.getsid(pid) in self._families:
+            if sys.platform != "win32" and pid and os.getsid(pid) in self._trees:
                 return True
-            return bool(pid) and any(p.pid in self._families for p in psutil.Process(pid).parents())
+            return bool(pid) and any(p.pid in self._trees for p in psutil.Process(pid).parents())
         return False
 
     def take_over(self, everything: Sequence[Window], earlier: set[str]) -> None:
@@ -129,7 +129,7 @@ class App:
     def failure(self) -> str:
         """How it ended, where that was by itself and with an error."""
         status = self._process.poll() if self._process else None
-        is_elsewhere = self._borrowed or self.lent_windows or len(self._families) > 1
+        is_elsewhere = self._borrowed or self.lent_windows or len(self._trees) > 1
         if not status or self.program.hands_over or is_elsewhere:
             return ""
         how = f"with status {status if status < 256 else hex(status)}"
@@ -149,13 +149,13 @@ class App:
         self._log_start = self._log.stat().st_size if self._log else 0
 
     def end(self, grace: float) -> None:
-        for pid, family in self._families.items():
-            family.end(grace)
-            assert self._warden
-            self._warden.release(pid)
+        for pid, tree in self._trees.items():
+            tree.end(grace)
+            assert self._watchdog
+            self._watchdog.release(pid)
         if self._process:
             self._process.wait()
-        self._families, self._process = {}, None
+        self._trees, self._process = {}, None
 
 
 def name_of(pid: int) -> str:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from taskwalk.errors import StepError
-from taskwalk.processes import Family, Warden
+from taskwalk.processes import ProcessTree, Watchdog
 from taskwalk.settings import Settings
 
 PACKAGES = ("xvfb", "dbus", "at-spi2-core", "openbox")
@@ -77,10 +77,10 @@ def problem(settings: Settings) -> str:
 class Display:
     """It never changes this process's environment, so nothing else in the run is led to it."""
 
-    def __init__(self, folder: Path, warden: Warden) -> None:
+    def __init__(self, folder: Path, watchdog: Watchdog) -> None:
         self.env = {name: value for name, value in os.environ.items() if not _WITHHELD.match(name)}
-        self._folder, self._warden = folder, warden
-        self._servers: list[tuple[subprocess.Popen[bytes], Family]] = []
+        self._folder, self._watchdog = folder, watchdog
+        self._servers: list[tuple[subprocess.Popen[bytes], ProcessTree]] = []
         self._held: list[int] = []
 
     @property
@@ -139,8 +139,8 @@ class Display:
                 stderr=errors,
                 start_new_session=True,
             )
-        self._warden.watch(process.pid)
-        self._servers.append((process, Family(process.pid)))
+        self._watchdog.watch(process.pid)
+        self._servers.append((process, ProcessTree(process.pid)))
         if process.stdout is None:
             return ""
         is_ready = select.select([process.stdout], [], [], _START_SECONDS)[0]
@@ -151,9 +151,9 @@ class Display:
 
     def close(self) -> None:
         while self._servers:
-            process, family = self._servers.pop()
+            process, tree = self._servers.pop()
             # Even in a hurry, Xvfb gets the moment that it needs to remove its socket.
-            family.end(1)
+            tree.end(1)
             process.wait()
             if process.stdout:
                 process.stdout.close()

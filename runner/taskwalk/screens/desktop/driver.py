@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from taskwalk.errors import StepError
-from taskwalk.processes import Warden
+from taskwalk.processes import Watchdog
 from taskwalk.screens.desktop.display import PACKAGES, Display, is_virtual, problem
 from taskwalk.screens.desktop.link import Link
 from taskwalk.screens.desktop.screen import DesktopScreen
@@ -66,14 +66,14 @@ class DesktopDriver(NativeDriver):
 
     def _start(self, settings: Settings) -> tuple[Display, DesktopScreen]:
         later = self._started.callback
-        later((warden := Warden()).dismiss)
+        later((watchdog := Watchdog()).dismiss)
         folder = Path(tempfile.mkdtemp(prefix="taskwalk-desktop-"))
-        warden.watch_folder(folder)
+        watchdog.watch_folder(folder)
         later(shutil.rmtree, folder, ignore_errors=True)
-        later((display := Display(folder, warden)).close)
+        later((display := Display(folder, watchdog)).close)
         display.start(settings)
-        later((link := Link(display.env, folder, warden)).close)
-        session = Session(display, link, folder, warden)
+        later((link := Link(display.env, folder, watchdog)).close)
+        session = Session(display, link, folder, watchdog)
         later(lambda: session.close_all(at_once=self._is_hurried))
         deadline = time.monotonic() + (_MANAGER_SECONDS if is_virtual(settings) else 0)
         while not link.desk.is_managed():

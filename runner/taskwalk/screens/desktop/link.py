@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
 from taskwalk.errors import StepError
-from taskwalk.processes import Warden, start_python
+from taskwalk.processes import Watchdog, start_python
 from taskwalk.screens.desktop.parts import Refused
 
 if TYPE_CHECKING:
@@ -25,11 +25,11 @@ Answer = tuple[str, Any]
 
 
 class Link:
-    def __init__(self, env: Mapping[str, str], folder: Path, warden: Warden) -> None:
+    def __init__(self, env: Mapping[str, str], folder: Path, watchdog: Watchdog) -> None:
         self.patience = 30.0
         self.hang: StepError | None = None
         """The error of a call that was given up on, until its app has been dealt with."""
-        self._env, self._errors, self._warden = env, folder / "helper.log", warden
+        self._env, self._errors, self._watchdog = env, folder / "helper.log", watchdog
         self._process: subprocess.Popen[bytes] | None = None
         self._answers: queue.SimpleQueue[Answer] = queue.SimpleQueue()
 
@@ -79,7 +79,7 @@ class Link:
                 "taskwalk.screens.desktop.inside.serving:serve", self._env, errors
             )
         self._process, self._answers = process, queue.SimpleQueue()
-        self._warden.watch(process.pid)
+        self._watchdog.watch(process.pid)
         threading.Thread(target=_listen, args=[process.stdout, self._answers], daemon=True).start()
         return process
 
@@ -88,7 +88,7 @@ class Link:
         if process:
             process.kill()
             process.wait()
-            self._warden.release(process.pid)
+            self._watchdog.release(process.pid)
             assert process.stdin
             with suppress(OSError):
                 process.stdin.close()

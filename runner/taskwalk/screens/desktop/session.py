@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from taskwalk.errors import StepError
-from taskwalk.processes import Warden
+from taskwalk.processes import Watchdog
 from taskwalk.screens.desktop.apps import App
 from taskwalk.screens.desktop.catalogue import resolve
 from taskwalk.screens.desktop.display import Display
@@ -29,11 +29,11 @@ _TO_CLOSE = 2
 
 
 class Session:
-    def __init__(self, display: Display, link: Link, folder: Path, warden: Warden) -> None:
+    def __init__(self, display: Display, link: Link, folder: Path, watchdog: Watchdog) -> None:
         self.apps: list[App] = []
         """The last is the one under test. With none, nothing is seen."""
         self.ended: list[App] = []
-        self._display, self._link, self._folder, self._warden = display, link, folder, warden
+        self._display, self._link, self._folder, self._watchdog = display, link, folder, watchdog
         self._numbers = count(1)
         self._order: dict[str, None] = {}
         # The terminal that runs taskwalk shows the very words that the steps look for.
@@ -99,7 +99,7 @@ class Session:
         log.info("Opening the app: %s", program.command)
         self.apps.append(app := App(program))
         try:
-            app.start(env, self._folder / f"app-{next(self._numbers)}.log", self._warden)
+            app.start(env, self._folder / f"app-{next(self._numbers)}.log", self._watchdog)
             self._await_window(app, earlier, settings.load_timeout)
         except StepError:
             self._end(app, 0)

@@ -45,7 +45,7 @@ class Post:
     """Where a parcel's names start. None on this machine."""
 
 
-class Remote:
+class RemoteWorker:
     def __init__(self, post: Post, run: Run) -> None:
         self.name, self._post, self._run = post.name, post, run
         self._line: Line | None = None
@@ -66,7 +66,7 @@ class Remote:
         try:
             line = self._ready()
         except Lost as lost:
-            self._run.course.halt(f"The run stopped, because {self.name} {lost}.")
+            self._run.dispatcher.halt(f"The run stopped, because {self.name} {lost}.")
             return Done(job.planned, job.start)  # It is `not_run`, so --resume will run it.
         if job.stage and job.stage not in self._stages:
             return self._lost(job, "The screen that it goes on from was lost with its worker.")
@@ -146,7 +146,7 @@ class Remote:
         return m.decode(data, self._post.base) if data else None
 
     def _heed(self, message: object, job: Job | None) -> None:
-        emit = self._run.minutes.emit
+        emit = self._run.events.emit
         match message:
             case m.Logged(level, text):
                 log.log(level, "%s: %s", self.name, text)

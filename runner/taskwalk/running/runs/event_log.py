@@ -13,7 +13,7 @@ from taskwalk.secrets import Secrets
 log = logging.getLogger(__name__)
 
 
-class Minutes:
+class EventLog:
     def __init__(
         self,
         start: RunStarted,

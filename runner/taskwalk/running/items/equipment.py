@@ -37,7 +37,7 @@ from taskwalk.ui.actions import SwitchTab
 
 
 @dataclass(frozen=True)
-class Means:
+class Equipment:
     stages: Stages
     tools: ProjectTools
     models: Models
@@ -61,7 +61,7 @@ class Means:
         stop: Stop,
         emit: Listener,
         confirm: Confirm | None = None,
-    ) -> "Means":
+    ) -> "Equipment":
         def tell(event: Event) -> None:
             with stop.undisturbed():
                 emit(event)

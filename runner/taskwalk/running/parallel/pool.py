@@ -16,7 +16,7 @@ from taskwalk.running.parallel.crew import run_crew
 from taskwalk.running.parallel.line import Line, Lost, to_new_worker
 from taskwalk.running.parallel.messages import Briefing, Parcel, encode
 from taskwalk.running.parallel.parcel import pack
-from taskwalk.running.parallel.remote import Post, Remote
+from taskwalk.running.parallel.remote_worker import Post, RemoteWorker
 from taskwalk.running.parallel.seats import Seats
 from taskwalk.running.runs.runner import Run
 from taskwalk.secrets import REFERENCE, Secrets
@@ -24,7 +24,7 @@ from taskwalk.secrets import REFERENCE, Secrets
 log = logging.getLogger(__name__)
 
 
-class Spread:
+class WorkerPool:
     """Made before the run starts, so that a cluster which is not there is said at once."""
 
     def __init__(
@@ -72,7 +72,7 @@ class Spread:
             parcel=self._parcel,
         )
         posts = (self._post(number, run.name, briefing) for number in range(self._count))
-        run_crew(self._top, run.course, [partial(_hired, post, run) for post in posts])
+        run_crew(self._top, run.dispatcher, [partial(_hired, post, run) for post in posts])
 
     def _post(self, number: int, within: str, briefing: Briefing) -> Post:
         devices = self._seats.devices_of(number)
@@ -96,8 +96,8 @@ class Spread:
 
 
 @contextmanager
-def _hired(post: Post, run: Run) -> Iterator[Remote]:
-    with closing(Remote(post, run)) as remote:
+def _hired(post: Post, run: Run) -> Iterator[RemoteWorker]:
+    with closing(RemoteWorker(post, run)) as remote:
         remote.prepare()
         yield remote
 

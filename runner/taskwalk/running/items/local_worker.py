@@ -5,29 +5,29 @@ from itertools import count
 
 from taskwalk.errors import StepError
 from taskwalk.results.events import Said
+from taskwalk.running.items.equipment import Equipment
 from taskwalk.running.items.foreground import late_crash
 from taskwalk.running.items.item import ItemRun
 from taskwalk.running.items.jobs import Done, Job
-from taskwalk.running.items.means import Means
 from taskwalk.running.items.stages import Stage, after_setup
 from taskwalk.running.watching.native_watch import NativeWatch
 
 
-class Bench:
-    def __init__(self, means: Means, name: str = "") -> None:
-        self.name, self._means = name, means
+class LocalWorker:
+    def __init__(self, equipment: Equipment, name: str = "") -> None:
+        self.name, self._equipment = name, equipment
         self._stages: dict[int, Stage] = {}
         self._numbers = count(1)
         self._last = ""
 
     def run(self, job: Job) -> Done:
-        item, start = ItemRun(job, self._means), job.start
+        item, start = ItemRun(job, self._equipment), job.start
         self._last = job.task.id
         stage = self.take_stage(job)
-        if stage and not self._means.stages.fits(job.task, stage):
+        if stage and not self._equipment.stages.fits(job.task, stage):
             stage.close()
             job = replace(job, start=replace(start, remembered=stage.remembered))
-            item, stage = ItemRun(job, self._means), None
+            item, stage = ItemRun(job, self._equipment), None
         result = item.run(stage)
         if item.stage is None:
             return Done(result, start)
@@ -48,18 +48,18 @@ class Bench:
         return self._stages.pop(job.stage) if job.stage else None
 
     def _late_crash(self, job: Job, stage: Stage) -> str:
-        if not isinstance(stage.watch, NativeWatch) or self._means.stop.signals:
+        if not isinstance(stage.watch, NativeWatch) or self._equipment.stop.signals:
             return ""
         return late_crash(stage.watch, job.task.settings.reaction_time)
 
     def close_stage(self, stage: int) -> None:
         # After a second signal, the browser is killed whole.
-        if self._means.stop.signals < 2:
+        if self._equipment.stop.signals < 2:
             self._stages.pop(stage).close()
 
     def close(self) -> None:
         try:
-            self._means.stages.close(at_once=self._means.stop.signals > 1)
+            self._equipment.stages.close(at_once=self._equipment.stop.signals > 1)
         finally:
-            if problem := self._means.darkroom.close():
-                self._means.emit(Said(id=self._last, text=problem))
+            if problem := self._equipment.darkroom.close():
+                self._equipment.emit(Said(id=self._last, text=problem))

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 from taskwalk.plan.model import Folder, Task
 from taskwalk.results.events import ENDED_FIRST, ItemFinished, ItemStarted
-from taskwalk.results.model import ItemResult, Outcome
+from taskwalk.results.model import ItemResult, Outcome, is_known_failure
 from taskwalk.running.addresses import rewritten
 from taskwalk.running.items.jobs import Job, Start
-from taskwalk.running.runs.minutes import Minutes
+from taskwalk.running.runs.event_log import EventLog
 from taskwalk.running.runs.portions import Portion
 from taskwalk.running.runs.resuming import without_password
 from taskwalk.running.stopping import Stop
@@ -20,19 +20,19 @@ from taskwalk.running.values import Values
 from taskwalk.secrets import Secrets
 
 
-class Course:
+class Dispatcher:
     def __init__(
         self,
         portion: Portion,
         planned: Iterable[ItemResult],
-        minutes: Minutes,
+        events: EventLog,
         stop: Stop,
         *,
         fail_fast: bool,
     ) -> None:
         self.stop, self.owed = stop, portion.owed
         self._planned = {item.id: item for item in planned}
-        self._minutes, self._fail_fast = minutes, fail_fast
+        self._events, self._fail_fast = events, fail_fast
         tasks = list(portion.plan.items())
         self.chain_sizes = Counter(task.chain for task in tasks)
         self.last_of_chain = {task.chain: task.id for task in tasks}
@@ -57,20 +57,20 @@ class Course:
             return ENDED_FIRST
         if time.monotonic() >= self._deadline:
             return f"The run reached its limit of {self._limit:g} seconds (run_timeout)."
-        return self._minutes.problem or self._halted
+        return self._events.problem or self._halted
 
     def halt(self, reason: str) -> None:
         self._halted = self._halted or reason
 
     def gave_up_on(self, result: ItemResult) -> None:
         """An item did not pass, and will not be tried again."""
-        if self._fail_fast and not result.is_known_failure:
+        if self._fail_fast and not is_known_failure(result):
             self.halt(f"The run stopped after {result.id} did not pass (--fail-fast).")
 
     def begin(self, task: Task, start: Start, stage: int | None, worker: str) -> Job:
         with self._lock:
-            attempt = len(self._minutes.tally.runs(task.id)) + 1
-            self._minutes.emit(ItemStarted(id=task.id, attempt=attempt, worker=worker))
+            attempt = len(self._events.tally.runs(task.id)) + 1
+            self._events.emit(ItemStarted(id=task.id, attempt=attempt, worker=worker))
         facts = {"attempt": attempt, "worker": worker, "url": _url(task, start)}
         facts["platform"] = task.settings.platform
         facts["continues"] = self._continues.get(task.id, "")
@@ -78,14 +78,14 @@ class Course:
         seconds = task.settings.task_timeout
         if task.kind != "teardown":
             # What the journal has not taken down could run twice with nobody knowing.
-            left = 0 if self._minutes.problem else self._deadline - time.monotonic()
+            left = 0 if self._events.problem else self._deadline - time.monotonic()
             seconds = min(seconds, left)
         return Job(task, planned, start, stage, task.id in self._followed, seconds)
 
     def finish(self, result: ItemResult) -> None:
         if result.outcome == "not_run" and (reason := self.why_stopped()):
             result = result.model_copy(update={"reason": reason})
-        self._minutes.emit(ItemFinished(item=result))
+        self._events.emit(ItemFinished(item=result))
 
     def unrun(self, task: Task, outcome: Outcome, reason: str) -> ItemResult:
         """What is wrong with a file, or a mark on it, is said whatever else happened."""
