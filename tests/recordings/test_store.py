@@ -5,7 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from taskwalk.errors import StepError
-from taskwalk.recordings.model import Entry, Part, Recording
+from taskwalk.recordings import answers, files
+from taskwalk.recordings.model import Answer, Entry, Part, Recording
 from taskwalk.recordings.store import load, path_for, propose, save
 
 LONG = f'Type "{"é and more " * 20}" into "Note"'
@@ -76,6 +77,7 @@ def test_values_stay_text_and_an_unchanged_file_is_left_alone(path):
         ("task: a\n\0", "line 2: it holds a control character"),
         (TEXT + "---\n", "line 10: a second document"),
         ("", "line 1: the file is empty"),
+        (TEXT.replace("format: 1\n", ""), 'line 1: "format" must be 1'),
         ("hello", "line 1: this is not a recording"),
     ],
 )
@@ -85,10 +87,37 @@ def test_damage_is_named_with_its_place_and_fix(path, text, says):
         load(path)
 
 
-def test_a_newer_format_asks_for_an_upgrade(path):
-    path.write_text("format: 2\nnovel: yes\n")
-    with pytest.raises(StepError, match=r"format 2.*Upgrade"):
-        load(path)
+@pytest.mark.parametrize("name", ["pay.md.yaml", "pay.md.healed.yaml", answers.FILE])
+def test_a_newer_format_asks_for_an_upgrade_and_is_neither_replaced_nor_deleted(path, name):
+    newer = b"# new\r\nformat: 2\r\nnovel: &a yes\r\nagain: *a\r\n"
+    (file := path.with_name(name)).write_bytes(newer)
+    uses = {
+        "pay.md.yaml": [
+            lambda: load(path),
+            lambda: save(path, RECORDING),
+            lambda: save(path, Recording(task="pay.md", steps=())),
+        ],
+        "pay.md.healed.yaml": [lambda: propose(path, [ENTRY], "a"), lambda: propose(path, [], "a")],
+        answers.FILE: [lambda: answers.add(path.parent, Answer(app="a", question="b"), 5)],
+    }
+    for use in uses[name]:
+        with pytest.raises(StepError, match=r"format 2.*Upgrade"):
+            use()
+    assert file.read_bytes() == newer
+
+
+def test_a_file_that_windows_denies_for_a_moment_is_replaced_after_all(path, monkeypatch):
+    denials, replace = [PermissionError(13, "Access is denied")] * 2, Path.replace
+
+    def held_open(draft, onto):
+        if denials:
+            raise denials.pop()
+        return replace(draft, onto)
+
+    monkeypatch.setattr(files, "_PAUSES", (0, 0))
+    monkeypatch.setattr(Path, "replace", held_open)
+    save(path, RECORDING)
+    assert load(path) == RECORDING
 
 
 def test_a_failed_write_keeps_the_old_recording(path, monkeypatch):
@@ -116,6 +145,19 @@ def test_a_proposal_lies_beside_the_recording_and_no_steps_means_no_file(path):
 def test_ordinary_names_are_kept():
     assert path_for(Path("r"), "shop/cart.md", "") == Path("r/shop/cart.md.yaml")
     assert path_for(Path("r"), "shop/cart.csv", "TC-2") == Path("r/shop/cart.csv/TC-2.yaml")
+
+
+def test_the_names_that_are_made_up_stay_as_they_are():
+    """Committed recordings are found by them."""
+    names = [
+        path_for(Path(), *one).as_posix()
+        for one in [("login.yaml", ""), ("a.csv", "Pay: by card " * 9), ("cafe\u0301.md", "nul")]
+    ]
+    assert names == [
+        "login.yaml~b69eca2637.yaml",
+        "a.csv/Pay_ by card Pay_ by card Pay_ by card Pay_ by c~4d7b6a48ab.yaml",
+        "café.md/_nul~99e6242759.yaml",
+    ]
 
 
 def test_cases_that_a_disk_would_confuse_get_files_of_their_own():

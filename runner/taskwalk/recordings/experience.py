@@ -12,7 +12,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from taskwalk.errors import StepError
@@ -83,7 +82,7 @@ class Shelf:
         store.put(self.path_for(lesson), lesson, _HEADER)
 
     def remove(self, path: Path) -> None:
-        store.put(path, None, _HEADER)
+        store.remove(path, Lesson)
 
     def names(self) -> set[str]:
         """Of every lesson, as `app/file`."""
@@ -100,14 +99,11 @@ class Shelf:
     def _read(self, paths: Iterable[Path]) -> Iterator[Shelved]:
         for path in paths:
             try:
-                status = path.stat()
-                lesson = _load(path, status.st_mtime_ns, status.st_size)
-            except OSError:  # Another worker has just deleted it.
-                continue
+                lesson = store.get(path, Lesson)
             except StepError as error:
                 self.warn(f"A lesson was passed over: {error}")
                 continue
-            if lesson:
+            if lesson:  # Else another worker has just deleted it.
                 yield Shelved(path, lesson)
 
 
@@ -127,11 +123,6 @@ def one_wording(sentence: str) -> str:
     """Letter case counts after the first letter, since the sentence may hold a text to type."""
     text = " ".join(sentence.split()).removesuffix(".")
     return text[:1].lower() + text[1:]
-
-
-@lru_cache(maxsize=4096)
-def _load(path: Path, *_version: int) -> Lesson | None:
-    return store.get(path, Lesson)
 
 
 def _names_in(folder: Path) -> list[str]:

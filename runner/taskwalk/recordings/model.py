@@ -1,10 +1,12 @@
-"""What a recording, a lesson and a kept answer hold."""
+"""What a recording, a lesson and a kept answer hold.
+
+Teams commit these files. So a new key, or a new meaning for one, takes a new `FORMAT`, and the
+older ones must still be read.
+"""
 
 from typing import ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
-
-FORMAT = 1
 
 Key = tuple[str, str, str, int, str]
 
@@ -47,7 +49,7 @@ class Entry(_Stored):
 
 class Recording(_Stored):
     noun: ClassVar[str] = "a recording"
-    format: int = FORMAT
+    FORMAT: ClassVar[int] = 1
     task: str
     steps: tuple[Entry, ...]
 
@@ -56,7 +58,7 @@ class Lesson(_Stored):
     """What one task worked out for a sentence, and where that holds."""
 
     noun: ClassVar[str] = "a lesson"
-    format: int = FORMAT
+    FORMAT: ClassVar[int] = 1
     task: str
     demonstration: bool = False
     platform: str
@@ -73,6 +75,8 @@ class Lesson(_Stored):
     """Digests of what else it leans on, such as the earlier steps."""
     on_screen: dict[str, str] = {}
     """Words that the model may have taken from the screen, with digests of what was around them."""
+    on_the_way: dict[int, dict[str, str]] = {}
+    """The same for the screens that it brings up itself, by how many actions it has done."""
     only_an_example: str = ""
     """Why it is never reused as it is."""
     turns_true: bool = False
@@ -93,7 +97,7 @@ class Answer(_Stored):
 
 class Answers(_Stored):
     noun: ClassVar[str] = "a list of answers"
-    format: int = FORMAT
+    FORMAT: ClassVar[int] = 1
     answers: tuple[Answer, ...]
 
 

@@ -3,18 +3,20 @@
 import re
 import sys
 from collections.abc import Iterator
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from taskwalk.errors import did_you_mean
-from taskwalk.recordings.model import FORMAT, Answer, Entry, Part, Stored
+from taskwalk.recordings.model import Answer, Entry, Part, Stored
 
 _Place = tuple[str | int, ...]
 
 _DEEPEST = 12
 _MERGE_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?: |$)", re.MULTILINE)
+_FORMAT = re.compile(r"""^["']?format["']? *: *["']?([0-9]{1,9})\b""", re.MULTILINE)
 _KEYS = (*Entry.model_fields, *Part.model_fields, *Answer.model_fields)
 _MUST_BE = {
     "string_type": "text",
@@ -31,10 +33,6 @@ _MUST_BE = {
 class Damage(Exception):
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")
-
-
-class NewerFormat(Exception):
-    """Its text is the format's number."""
 
 
 class _Dumper(yaml.SafeDumper):
@@ -54,30 +52,38 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def write(stored: Stored, header: str) -> str:
-    content = {"format": stored.format, **stored.model_dump(exclude_defaults=True)}
+    content = {"format": stored.FORMAT, **stored.model_dump(exclude_defaults=True)}
     text = yaml.dump(
         content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
     )
     return f"# {header}\n{text}"
 
 
+def format_of(text: str) -> int:
+    """The highest that it states, or 0. Every format will have this line."""
+    return max(map(int, _FORMAT.findall(text)), default=0)
+
+
 def read(text: str, kind: type[Stored]) -> Stored:
-    text = text.replace("\r\n", "\n")
+    return cast("Stored", _read(text, kind))
+
+
+# A run reads a recording for its plan, for its task, and to see whether it has changed.
+@lru_cache(maxsize=1024)
+def _read(text: str, kind: type[Stored]) -> Stored:
     if marker := _MERGE_MARKER.search(text):
         raise Damage(_line_at(text, marker.start()), "a merge conflict was left unresolved.")
     lines: dict[_Place, int] = {(): 1}
     content = _parse(text, lines)
-    version = content.get("format") if isinstance(content, dict) else None
-    if isinstance(version, str) and re.fullmatch("[0-9]{1,9}", version) and int(version) > FORMAT:
-        raise NewerFormat(version)
+    version = content.pop("format", None) if isinstance(content, dict) else None
     try:
         stored = kind.model_validate(content)
     except ValidationError as error:
         model: type[BaseModel] = kind
-        keys = (*model.model_fields, *_KEYS)
+        keys = ("format", *model.model_fields, *_KEYS)
         raise _explained(error, lines, kind.noun, keys) from None
-    if stored.format != FORMAT:
-        raise Damage(lines["format",], f'"format" must be {FORMAT}.')
+    if version != str(kind.FORMAT):
+        raise Damage(lines.get(("format",), 1), f'"format" must be {kind.FORMAT}.')
     return stored
 
 

@@ -1,16 +1,15 @@
 """Keeps what a model read in a scanned PDF, as Markdown that a person can put right."""
 
 import hashlib
-import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from taskwalk.errors import StepError
+from taskwalk.recordings import files
 
 FORMAT = 1
 
-_MOST_BYTES = 10_000_000
 _FIX = "Put it right, or delete the file to transcribe the PDF again."
 _ABOUT = "What a model read in a scanned PDF. Put any mistake right here, and commit the file."
 _HEAD = re.compile(r"\s*<!--\n(.*?)^-->$", re.DOTALL | re.MULTILINE)
@@ -32,25 +31,14 @@ def path_for(cache_dir: Path, pdf: bytes) -> Path:
 
 
 def load(path: Path) -> Stored | None:
-    try:
-        if not path.is_file():
-            return None
-        if path.stat().st_size > _MOST_BYTES:
-            raise StepError(f"{path} is too large. {_FIX}")
-        text = path.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise StepError(f"{path} can't be read ({error.strerror}). {_FIX}") from None
-    except UnicodeDecodeError:
-        raise StepError(f"{path} is not UTF-8 text. {_FIX}") from None
+    if (text := files.read(path, _FIX)) is None:
+        return None
     text = "\n".join(line.rstrip() for line in text.splitlines())
     head = _HEAD.match(text)
     facts = dict(_FACT.findall(head[1])) if head else {}
     version = int(given) if re.fullmatch(r"[0-9]{1,6}", given := facts.get("format", "")) else 0
     if version > FORMAT:
-        raise StepError(
-            f"{path} has format {version}, and this taskwalk reads up to format {FORMAT}. "
-            "Upgrade taskwalk."
-        )
+        raise files.NewerFormat(path, version, FORMAT)
     stray, *parts = _PAGE.split(text[head.end() if head else 0 :])
     pages = {int(n): page.strip("\n") for n, page in zip(parts[::2], parts[1::2], strict=True)}
     if not version or stray.strip() or 2 * len(pages) < len(parts) or _MERGE_MARKER.search(text):
@@ -73,13 +61,4 @@ def save(path: Path, stored: Stored) -> None:
     head = "\n".join(f"{name}: {' '.join(value.split())}" for name, value in facts.items())
     pages = (f"<!-- page {number} -->\n{text}" for number, text in sorted(stored.pages.items()))
     text = "\n\n".join([f"<!--\n{_ABOUT}\n{head}\n-->", *pages])
-    draft = path.with_name(f".{path.stem}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(f"{text}\n".encode())
-        draft.replace(path)
-    except OSError as error:
-        raise StepError(
-            f"{path} can't be written ({error.strerror}). "
-            "Give this user write access, or choose another folder with --cache-dir."
-        ) from None
+    files.write(path, f"{text}\n")
