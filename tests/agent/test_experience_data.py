@@ -105,12 +105,12 @@ def test_with_a_silent_review_a_state_is_borrowed_only_after_the_same_steps(pape
     assert outcomes(paper, model) == ["error", "passed"]
 
 
-def test_with_a_silent_review_a_title_may_pick_another_of_the_rules_values(paper):
+def test_a_title_may_pick_another_of_the_rules_values(paper):
     paper.rules("A buyer's voucher is SUN. For staff it is RAIN.")
     task = '---\ntitle: {}\n---\nRedeem a voucher\nExpected: "Items: 0" is shown'
-    titles = {"a": "Redeeming works", "b": "Staff can redeem", "c": "Nothing is added"}
+    titles = {"a": "Redeeming works", "b": "Staff can redeem", "c": "Codes are taken"}
     paper.project.write({f"{name}.txt": task.format(one) for name, one in titles.items()})
-    model = Brain({"Redeem a voucher": act(type_in("Voucher", "SUN"))}, APPROVES)
+    model = Brain({"Redeem a voucher": act(type_in("Voucher", "SUN"))})
 
     assert outcomes(paper, model) == ["error", "passed"]
 
@@ -122,3 +122,53 @@ def test_a_claim_of_a_phrase_may_mean_what_the_phrase_says(paper):
     paper.project.write({"a.txt": "Find the Mug", "b.txt": "Find a Cup", "c.txt": "Find the Mug"})
 
     assert outcomes(paper, Brain({claim: checks('"Mug" is shown')})) == ["error", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "answer", "other"),
+    [
+        ("Fill the form in", act(click("Add")), "An empty form is refused"),
+        ("Fill the form in", act(click("Add")), "商品为空时提交"),
+        ("Fill the form in", act(click("Add")), "Ordering by voucher"),
+        ("Verify that the right thing happens", checks('The "Add" button is enabled'), "No stock"),
+    ],
+)
+def test_a_title_may_give_a_sentence_another_meaning(paper, sentence, answer, other):
+    task = f'---\ntitle: {{}}\n---\n{sentence}\nExpected: "Shop" is shown'
+    titles = {"a": "Ordering works", "b": other, "c": "Adding is quick"}
+    paper.project.write({f"{name}.txt": task.format(one) for name, one in titles.items()})
+
+    assert outcomes(paper, Brain({sentence: answer})) == ["error", "passed"]
+
+
+@pytest.mark.parametrize("sentence", ["Dasselbe nochmal", "再做一次", "Log in als vorher"])
+def test_a_sentence_in_another_language_is_borrowed_only_after_the_same_steps(paper, sentence):
+    """No value shows that it repeats the step before."""
+    paper.more = lambda address, node: [node("button", "Share", "Share")]
+    task = f'Click "{{}}"\n{sentence}\nExpected: "Shop" is shown'
+    firsts = {"a": "Add", "b": "Share", "c": "Add"}
+    paper.project.write({f"{name}.txt": task.format(one) for name, one in firsts.items()})
+
+    assert outcomes(paper, Brain({sentence: act(click("Add"))})) == ["error", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "then", "shown"),
+    [
+        (links, click("Mug"), (["Mug", "Cup"], ["Cup", "Mug"], ["Mug", "Cup"])),
+        (lines, type_in("Voucher", "SUN"), (["Offer: SUN"], ["Offer: RAIN"], ["Offer: SUN"])),
+    ],
+    ids=["a row", "a value"],
+)
+def test_data_on_a_screen_that_the_sentence_brings_up_must_be_the_same(paper, draw, then, shown):
+    def page(data, node):
+        return draw(data, node) if paper.done[-1:] == ["Add"] else []
+
+    sentence = "Search, and take the top offer"
+    at_orders(paper, f'{sentence}\nExpected: "Shop" is shown', page, *shown)
+    paper.run(Brain({sentence: (act(click("Add"), completes=False), act(then))}), "a.txt")
+
+    other = paper.run(None, "b.txt")["b"]
+    assert (other.outcome, paper.done) == ("error", ["Add"])
+    assert "data that differs" in other.steps[0].notes[0]
+    assert paper.run(None, "c.txt")["c"].outcome == "passed"

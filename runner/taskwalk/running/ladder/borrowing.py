@@ -11,6 +11,7 @@ from taskwalk.agent.values import expected_texts
 from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line
 from taskwalk.recordings.experience import Shelved
+from taskwalk.recordings.model import Lesson
 from taskwalk.running.acting.script import Literal
 from taskwalk.running.failures import StepFailed, Undecided
 from taskwalk.running.ladder import asking
@@ -59,7 +60,7 @@ def borrow(climb: Climb, line: Line, *, is_checked_later: bool) -> bool:
     place = _draft(climb, line)
     if lesson.demonstration:
         climb.body.asked += "\n" + "\n".join(part.do)
-    ran, problem = _actions(climb, do)
+    ran, problem = _actions(climb, lesson, do)
     if problem:
         _doubt(climb, line, found, problem)
         asking.ask(climb, line, ran, is_checked_later=is_checked_later)
@@ -89,9 +90,12 @@ def _draft(climb: Climb, line: Line) -> int:
     return place
 
 
-def _actions(climb: Climb, do: Sequence[Literal]) -> tuple[Sequence[Literal], str]:
+def _actions(climb: Climb, lesson: Lesson, do: Sequence[Literal]) -> tuple[Sequence[Literal], str]:
     """Those that ran, and why the next did not. They pass the guards that a model's would."""
     for place, one in enumerate(do):
+        done = sum(isinstance(earlier, a.ScreenAction) for earlier in do[:place])
+        if misfit := climb.memory.misfit_on_the_way(lesson, done):
+            return do[:place], f"{misfit}."
         try:
             climb.body.do(one)
         except Refused as refusal:

@@ -68,6 +68,8 @@ class GuardedBody:
     """The screen as the step began."""
     asked: str = ""
     """The tester's words for what is being done, which decide what counts as unasked."""
+    way: list[Snapshot | None] | None = None
+    """The screen of each action, where they may become a lesson."""
 
     @property
     def tools(self) -> Toolbox:
@@ -107,7 +109,7 @@ class GuardedBody:
         limits, screen.limits = screen.limits, replace(screen.limits, allows=allows)
         actor.vet = partial(self._vet, ref, allows)
         trace = self.performer.trace
-        judged = trace.checks, trace.true_checks
+        judged, seen = (trace.checks, trace.true_checks), actor.watch.latest
         try:
             self.performer.perform([action])
             actor.watch.settle(actor.patience)
@@ -121,6 +123,8 @@ class GuardedBody:
             actor.vet, screen.limits = None, limits
             # A check that guards the model's own choice is evidence of nothing else.
             trace.checks, trace.true_checks = judged
+        if self.way is not None and isinstance(action, a.ScreenAction):
+            self.way.append(seen)
 
     def _vet(
         self,

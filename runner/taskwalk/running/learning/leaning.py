@@ -6,36 +6,34 @@ Where that differs in another task, the same actions and checks would test somet
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from taskwalk.agent.values import expected_texts
-from taskwalk.language.quotes import lex
 from taskwalk.running.learning.scenery import Scenery
+from taskwalk.running.learning.wording import may_look_back
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check
 from taskwalk.ui.target import ROW_KINDS, Target
 from taskwalk.ui.text import contains, fixed_part
 
-PRECONDITIONS = "preconditions and setups"
-LAST_ACTION = "last action"
-EARLIER_STEPS = "earlier steps"
-CONTENTS = "screen's contents"
+# What a lesson may need the same. These are keys of its file.
+PRECONDITIONS = "preconditions"
+LAST_ACTION = "last_action"
+EARLIER_STEPS = "earlier_steps"
+CONTENTS = "contents"
 TITLE = "title"
-"""Only its words that name a control on the screen, or something in the rules."""
+TITLE_FOR_VALUES = "title_for_values"
+IN_WORDS = {
+    PRECONDITIONS: "preconditions and setups",
+    LAST_ACTION: "last action",
+    EARLIER_STEPS: "earlier steps",
+    CONTENTS: "screen's contents",
+    TITLE: "title",
+    TITLE_FOR_VALUES: "title",
+}
 
 _VARIABLE = re.compile(r"(?<!\$)\$\{[^{}]*\}")
-_PRONOUN = re.compile(
-    r"\b(?:its?|they|them|their|he|him|his|she|her|this|these|those|there(?! (?:is|are))"
-    r"|(?<!verify )(?<!check )(?<!sure )(?<!confirm )(?<!so )that)\b",
-    re.IGNORECASE,
-)
-_LOOKS_BACK = re.compile(
-    r"\b(?:again|same|previous\w*|earlier|above|before|another|others?|just|repeat\w*|re-?\w*try"
-    r"|redo|undo|revert\w*|back|original\w*|former|latter|more|fewer|less|still|remain\w*|rest"
-    r"|unchanged|(?:in|de)creas\w*|toggl\w*|too|also|likewise|accordingly|correct\w*|steps? \d+"
-    r"|the (?:last|new\w*|created|added|chosen|selected|entered|noted|saved))\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,9 @@ class Sources:
 
 @dataclass
 class Leaning:
-    needs_same: set[str] = field(default_factory=set)
+    needs_same: set[str] = field(default_factory=lambda: {TITLE})
     on_screen: dict[str, str] = field(default_factory=dict)
+    on_the_way: dict[int, dict[str, str]] = field(default_factory=dict)
     only_an_example: str = ""
 
     def rule_out(self, why: str) -> None:
@@ -76,19 +75,25 @@ class _Text(NamedTuple):
 
 
 def of_actions(
-    leaning: Leaning, do: Sequence[a.Instruction], sources: Sources, is_portable: bool | None
+    leaning: Leaning,
+    do: Sequence[a.Instruction],
+    sources: Sources,
+    way: Sequence[Scenery],
+    is_portable: bool | None,
 ) -> None:
-    """`is_portable` is the review's word, where it gave one."""
+    """`way` has the screen of each action. `is_portable` is the review's word, if it gave one."""
     if is_portable is False:
         leaning.rule_out("A review found that another task could mean something else by it.")
-    if _says(sources.sentence, _PRONOUN, _LOOKS_BACK):
+    if may_look_back(sources.sentence, by_pronoun=True):
         leaning.needs_same.add(EARLIER_STEPS)
     if any(target.point for one in do for target in _targets(one)):
         leaning.rule_out("It acts on a bare point.")
     if any(isinstance(one, a.Open) and _has_foreign_id(one.address, sources) for one in do):
         leaning.needs_same.add(CONTENTS)
-    for text in (found for one in do for found in _texts(one)):
-        for piece in _pieces(text, sources.sentence, leaning, sources):
+    acted = accumulate((isinstance(one, a.ScreenAction) for one in do), initial=0)
+    texts = ((text, done) for one, done in zip(do, acted, strict=False) for text in _texts(one))
+    for text, done in texts:
+        for piece in _pieces(text, sources.sentence, leaning, sources, way[: done + 1]):
             if _mentions(sources.heading, piece):
                 leaning.rule_out(f"“{piece}” may come from the task's title or objective.")
             elif _mentions(sources.earlier, piece):
@@ -101,21 +106,24 @@ def of_actions(
             if text.is_value:
                 # "Log in" is another user where a precondition names one.
                 leaning.needs_same.add(PRECONDITIONS)
-            if not is_portable:
-                # "Pay" is another button in a task called "Paying by voucher".
-                leaning.needs_same.add(TITLE)
+            if text.is_value or not is_portable or contains(sources.shared, piece):
+                leaning.needs_same.add(TITLE_FOR_VALUES)
 
 
 def of_checks(
-    leaning: Leaning, checks: Sequence[a.Instruction], sources: Sources, is_portable: bool | None
+    leaning: Leaning,
+    checks: Sequence[a.Instruction],
+    sources: Sources,
+    way: Sequence[Scenery],
+    is_portable: bool | None,
 ) -> None:
     if is_portable is False:
         leaning.rule_out("A review found that another task could expect something else by it.")
-    if _says(sources.sentence, _LOOKS_BACK):
+    if may_look_back(sources.sentence, by_pronoun=False):
         leaning.needs_same.add(EARLIER_STEPS)
     own = f"{sources.sentence}\n{sources.step}"
     for text in (found for one in checks for found in _texts(one)):
-        for piece in _pieces(text, own, leaning, sources):
+        for piece in _pieces(text, own, leaning, sources, way):
             if text.is_value and _mentions(sources.heading, piece):
                 leaning.rule_out(f"“{piece}” may come from the task's title or objective.")
             elif text.is_value and re.search(r"\d", piece):
@@ -125,6 +133,8 @@ def of_checks(
                 leaning.needs_same.add(EARLIER_STEPS)
             if text.is_value or not is_portable:
                 leaning.needs_same.add(PRECONDITIONS)
+            if contains(sources.shared, piece):
+                leaning.needs_same.add(TITLE_FOR_VALUES)
 
 
 def _has_foreign_id(address: str, sources: Sources) -> bool:
@@ -138,12 +148,9 @@ def _mentions(text: str, words: str) -> bool:
     return any(contains(text, form) for form in forms if form)
 
 
-def _says(sentence: str, *patterns: re.Pattern[str]) -> bool:
-    skeleton = lex(sentence).skeleton
-    return any(pattern.search(skeleton) for pattern in patterns)
-
-
-def _pieces(text: _Text, own: str, leaning: Leaning, sources: Sources) -> Iterator[str]:
+def _pieces(
+    text: _Text, own: str, leaning: Leaning, sources: Sources, way: Sequence[Scenery]
+) -> Iterator[str]:
     """The variables' values and the words of a text that `own` doesn't hold."""
     variables, scenery = _VARIABLE.findall(text.words), sources.scenery
     for piece in (*variables, *_VARIABLE.split(text.words)):
@@ -154,10 +161,18 @@ def _pieces(text: _Text, own: str, leaning: Leaning, sources: Sources) -> Iterat
             leaning.needs_same.add(EARLIER_STEPS)
         # Any other that has no value yet is one that this very sentence remembers.
         elif piece not in variables or value != piece or piece.startswith("${secret:"):
-            may_be_data = text.is_value or (not text.is_placed and scenery.lists(value))
-            if may_be_data and (around := scenery.around(value)):
+            if around := _as_data(text, value, scenery):
                 leaning.on_screen[scenery.veil(value)] = around
+            for done, later in enumerate(way[1:], 1):
+                if around := _as_data(text, value, later):
+                    leaning.on_the_way.setdefault(done, {})[scenery.veil(value)] = around
             yield value
+
+
+def _as_data(text: _Text, value: str, scenery: Scenery) -> str:
+    """What stood around it, where it may be the screen's data."""
+    may_be_data = text.is_value or (not text.is_placed and scenery.lists(value))
+    return scenery.around(value) if may_be_data else ""
 
 
 def _texts(one: a.Instruction) -> Iterator[_Text]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,12 +18,13 @@ from taskwalk.recordings.model import Lesson
 from taskwalk.results.model import Reuse
 from taskwalk.running.acting.script import Literal
 from taskwalk.running.learning.body import GuardedBody
+from taskwalk.running.learning.leaning import IN_WORDS
 from taskwalk.running.learning.lesson_drafts import Draft, demonstrated, lesson_from
 from taskwalk.running.learning.notebook import Page, writes
 from taskwalk.running.learning.questions import PREFIX
 from taskwalk.running.learning.scenery import Scenery
 from taskwalk.running.learning.screen_kinds import app_of
-from taskwalk.running.learning.situation import Situation
+from taskwalk.running.learning.situation import Here, Situation
 from taskwalk.secrets import REFERENCE
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
@@ -65,8 +66,8 @@ class Memory:
         self._situation.begin(step)
         if self._settings.demonstration and self._teaches and not (is_precondition or self._shown):
             with suppress(StepError):  # A screen that has broken says so through the step.
-                here, _ = self._situation.here(Line(self._task.title), False)
-                self._shown = here, len(self._situation.past)
+                here = self._situation.here(Line(self._task.title), False)
+                self._shown = here.lesson, len(self._situation.past)
 
     def end(self, page: Page, drafts: dict[int, Draft], *, passed: bool) -> None:
         self._has_healed |= bool(page.healed)
@@ -83,15 +84,16 @@ class Memory:
         found = [one for one in found if is_for(one.lesson, line, ensure, self._task)]
         if not found:
             return None, ""
-        (here, scenery), why = self._situation.here(line, ensure), ""
+        here, why = self._situation.here(line, ensure), ""
         found.sort(key=lambda one: (not one.lesson.demonstration, not one.lesson.part.checks))
-        for one in (one for one in found if one.lesson.app == here.app):
-            if not (misfit := self._misfit(one.lesson, here, scenery)):
+        for one in (one for one in found if one.lesson.app == here.lesson.app):
+            if not (misfit := self._misfit(one.lesson, here)):
                 return one, ""
             why = why or f"What {one.lesson.task} did for “{line.text}” was not reused: {misfit}."
         return None, why
 
-    def _misfit(self, lesson: Lesson, here: Lesson, scenery: Scenery) -> str:
+    def _misfit(self, lesson: Lesson, where: Here) -> str:
+        here, scenery, digests = where.lesson, where.scenery, where.digests(lesson.part)
         sentences = " ".join((*lesson.part.do, *lesson.part.checks))
         secrets = {name for name in REFERENCE.findall(sentences) if not name.startswith(PREFIX)}
         secrets -= {*self._values.secret_names, *self._lent_by(lesson)}
@@ -109,18 +111,22 @@ class Memory:
             "the data differs": lesson.data != here.data,
             "that was on a different screen": not here.layout or lesson.layout != here.layout,
             **{
-                f"it depends on its {name}": here.needs_same.get(name) != value
+                f"it depends on its {IN_WORDS.get(name, name)}": True
                 for name, value in lesson.needs_same.items()
+                if digests.get(name) != value
             },
-            **{
-                f"“{words}” may come from data that differs here": scenery.around(words) != value
-                for words, value in lesson.on_screen.items()
-            },
+            **dict.fromkeys(_other_data(lesson.on_screen, scenery), True),
             "it uses a secret that this task doesn't": secrets,
             "it uses a value that this task has not remembered": uses - known - sets,
             "it would overwrite a variable": sets & known,
         }
         return next((why for why, is_so in misfits.items() if is_so), "")
+
+    def misfit_on_the_way(self, lesson: Lesson, done: int) -> str:
+        """Why the screen that `done` of its actions have brought up is not the teacher's."""
+        if not (seen := lesson.on_the_way.get(done)):
+            return ""
+        return next(_other_data(seen, Scenery.of(self.body.look(), self._values.veil)), "")
 
     def _lent_by(self, lesson: Lesson) -> list[str]:
         """A person wrote a demonstration, so its secrets come with it, as a phrase's do."""
@@ -168,8 +174,8 @@ class Memory:
         """Before the sentence is worked out. None where it could teach nothing."""
         if not self._teaches:
             return None
-        here, scenery = self._situation.here(line, ensure)
-        return Draft(line, here, self._situation.sources(line, scenery), self._values.veil)
+        here, self.body.way = self._situation.here(line, ensure), []
+        return Draft(line, here, self._situation.sources(line, here.scenery), self.body.way)
 
     def teach(self, confirm: Callable[[str], bool] | None, *, is_literal: bool) -> None:
         """Only for a task that passed. Raises `StepError` where a file can't be written."""
@@ -213,14 +219,18 @@ def is_for(lesson: Lesson, line: Line, ensure: bool, task: Task) -> bool:
     """Whether it is a lesson for this kind of sentence, and one that could pass on something."""
     part = lesson.part
     # Whoever deletes a task's recording wants it worked out again.
-    if lesson.task == task.id or (lesson.platform, lesson.ensure) != (
-        task.settings.platform,
-        ensure,
-    ):
+    is_own = lesson.task == task.id
+    if is_own or lesson.platform != task.settings.platform or lesson.ensure != ensure:
         return False
     has_enough = part.checks if line.checks or ensure else part.do or part.checks
     is_whole = _are(part.do, Literal) and _are(part.checks, Check | a.Judge) and not part.assumed
     return part.claim == line.is_claim and bool(has_enough) and is_whole
+
+
+def _other_data(seen: Mapping[str, str], scenery: Scenery) -> Iterator[str]:
+    for words, around in seen.items():
+        if scenery.around(words) != around:
+            yield f"“{words}” may come from data that differs here"
 
 
 def _are(sentences: Sequence[str], kind: UnionType) -> bool:

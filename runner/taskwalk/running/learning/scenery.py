@@ -23,6 +23,11 @@ class Scenery:
     """The text of the task's earlier screens."""
     veil: Callable[[str], str]
 
+    @classmethod
+    def of(cls, snapshot: Snapshot | None, veil: Callable[[str], str]) -> "Scenery":
+        """Of one screen that a sentence has brought up."""
+        return cls(snapshot, None, (), veil)
+
     def lists(self, words: str) -> bool:
         return any(_lists_with(words, self.start))
 

@@ -1,7 +1,6 @@
 """Where a task stands as a sentence begins: all that a lesson is matched against."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.language.printer import sentence
@@ -16,6 +15,7 @@ from taskwalk.running.learning.notebook import digest, digests_of
 from taskwalk.running.learning.questions import PREFIX
 from taskwalk.running.learning.scenery import Scenery
 from taskwalk.running.learning.screen_kinds import contents_of, control_names, kind_of
+from taskwalk.running.learning.wording import title_bearing, title_bearing_on_values
 from taskwalk.ui import actions as a
 from taskwalk.ui.snapshot import Snapshot
 
@@ -25,6 +25,30 @@ def circumstances(task: Task, veil: Callable[[str], str]) -> tuple[str, str]:
     data, rules = digests_of(task, veil)
     variables = {name: veil(value) for name, value in sorted(task.settings.vars.items())}
     return digest([data, variables]) if variables else data, rules
+
+
+@dataclass(frozen=True)
+class Here:
+    """Where a sentence begins."""
+
+    lesson: Lesson
+    """One that says only where it is."""
+    scenery: Scenery
+    leans: Mapping[str, Sequence[str]]
+    heading: str
+    controls: Sequence[str]
+    rules: str
+
+    def digests(self, part: Part) -> dict[str, str]:
+        """Of all that a lesson with this part could need the same."""
+        own, veil = " ".join((part.sentence, *part.do)), self.scenery.veil
+        controls = self.controls if part.do else ()
+        leans = {
+            **self.leans,
+            leaning.TITLE: title_bearing(self.heading, controls, own),
+            leaning.TITLE_FOR_VALUES: title_bearing_on_values(self.heading, self.rules, own),
+        }
+        return {name: digest([name, *map(veil, texts)]) for name, texts in leans.items()}
 
 
 @dataclass
@@ -49,21 +73,18 @@ class Situation:
         self.past.append((self._step, list(self.body.performer.trace.done)))
         self._screens.update(one.root.flow for one in (self.body.start, self._watch.before) if one)
 
-    def here(self, line: Line, ensure: bool) -> tuple[Lesson, Scenery]:
-        """A lesson that says only where it is, with all that it could lean on."""
+    def here(self, line: Line, ensure: bool) -> Here:
         veil, task, now = self._values.veil, self._task, self.body.look()
         kind = kind_of(now, task.settings, veil)
         start, result = (self._watch.before, now) if line.is_claim and not ensure else (now, None)
         # A device is shared, so what it showed at first matters even where nobody looked.
         is_unknown = self._opening is None and task.settings.platform != "browser"
         opening = task.id if is_unknown else contents_of(self._opening, veil)
-        on_offer = _words(*task.rules, *task.settings.vars.values(), *control_names(now))
         leans = {
             leaning.PRECONDITIONS: [*task.preconditions, *_setups(task)],
             leaning.LAST_ACTION: self._last_action(),
             leaning.EARLIER_STEPS: [opening, *self._lead_up()],
             leaning.CONTENTS: [contents_of(start, veil)],
-            leaning.TITLE: sorted(_words(*_heading(task)) & on_offer),
         }
         data, rules = circumstances(task, veil)
         lesson = Lesson(
@@ -75,10 +96,16 @@ class Situation:
             data=data,
             rules=rules,
             ensure=ensure,
-            needs_same={name: digest([name, *map(veil, texts)]) for name, texts in leans.items()},
             part=Part(sentence=veil(line.text), claim=line.is_claim),
         )
-        return lesson, Scenery(start, result, frozenset(self._screens), veil)
+        return Here(
+            lesson,
+            Scenery(start, result, frozenset(self._screens), veil),
+            leans,
+            veil("\n".join(_heading(task))),
+            control_names(now),
+            veil("\n".join((*task.rules, *task.settings.vars, *task.settings.vars.values()))),
+        )
 
     def sources(self, line: Line, scenery: Scenery) -> leaning.Sources:
         task, values = self._task, self._values
@@ -113,11 +140,6 @@ class Situation:
 
 def _heading(task: Task) -> tuple[str, ...]:
     return (task.title, task.objective, *task.deliverables)
-
-
-def _words(*texts: str) -> set[str]:
-    """Without the shortest, which are seldom names."""
-    return {word.removesuffix("s") for word in re.findall(r"\w{4,}", " ".join(texts).casefold())}
 
 
 def _setups(task: Task) -> list[str]:
