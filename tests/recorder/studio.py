@@ -58,7 +58,7 @@ class Person:
             if number is None or number in searched:
                 return False
             searched.add(number)
-            frame = self.client.get(f"/recorder/frames/{number}").json()
+            frame = self.client.get(f"/internal/recorder/frames/{number}").json()
             boxes = [
                 part["box"]
                 for part in frame.get("parts", ())
@@ -105,7 +105,7 @@ class Person:
 
     def waits(self):
         def is_shown():
-            state = self.client.get("/recorder/state").json()
+            state = self.client.get("/internal/recorder/state").json()
             shown = self.page.locator("#mirror").get_attribute("data-frame")
             return not state["doing"] and shown == str(state.get("frame"))
 

@@ -48,7 +48,7 @@ def test_runs_are_started_watched_cancelled_and_found_again(project):
         assert "Bye" in server.get(report).text
         page.get_by_role("link", name="Recorder").click()
         expect(page.locator("#no-recorder")).to_be_visible()
-        assert server.post("/recorder/start", {"folder": "tasks"}).status_code == 404
+        assert server.post("/internal/recorder/start", {"folder": "tasks"}).status_code == 404
 
 
 def promised(server, path, size):
@@ -63,36 +63,39 @@ def promised(server, path, size):
 def test_bad_requests_are_refused_and_nothing_is_lost(project):
     def upload(name, data):
         kind = {"Content-Type": "application/octet-stream"}
-        return server.post("/recorder/apk", params={"name": name}, data=data, headers=kind)
+        return server.post("/internal/recorder/apk", params={"name": name}, data=data, headers=kind)
 
     project.write({"rules.md": rules(reaction_time=0.1), "old.md": "1. Press Enter"})
     with recording(project, phones=[Phone()]) as server:
-        assert Client(server.address).get("/recorder/state").status_code == 401
+        assert Client(server.address).get("/internal/recorder/state").status_code == 401
         assert server.get("/page/%2e%2e/index.html").status_code == 404
-        assert server.post("/recorder/play").status_code == 422
+        assert server.post("/internal/recorder/play").status_code == 422
         for folder in ("tasks/../out", "tasks/_data", str(project.folder / "out")):
-            assert server.post("/recorder/start", {"folder": folder}).status_code == 403
+            assert server.post("/internal/recorder/start", {"folder": folder}).status_code == 403
         opening = {"folder": "tasks", "platform": "android", "app": PACKAGE}
-        assert server.post("/recorder/start", opening).ok
+        assert server.post("/internal/recorder/start", opening).ok
 
-        assert promised(server, "/recorder/apk?name=a.apk", 500 * 2**20 + 1) == 413
-        assert promised(server, "/recorder/text", 2**20 + 1) == 413
+        assert promised(server, "/internal/recorder/apk?name=a.apk", 500 * 2**20 + 1) == 413
+        assert promised(server, "/internal/recorder/text", 2**20 + 1) == 413
         for foreign in ({"Origin": "http://127.0.0.1:1"}, {"Host": "rebound.test"}):
-            assert server.post("/recorder/play", headers=foreign).status_code == 403
+            assert server.post("/internal/recorder/play", headers=foreign).status_code == 403
         assert upload("a.apk", b"plain text").json() == {"detail": "That file is not an APK."}
         assert upload("../../..\\x.apk", apk()).ok
         kept = [one for one in project.folder.rglob("*") if one.suffix in (".apk", ".tmp")]
         assert kept == [project.folder / "tasks/_data/x.apk"]
 
-        assert server.post("/recorder/save", {"title": "Old"}).status_code == 409
+        assert server.post("/internal/recorder/save", {"title": "Old"}).status_code == 409
         assert (project.folder / "tasks/old.md").read_text("utf-8") == "1. Press Enter"
-        assert "model" in server.post("/recorder/say", {"sentence": "Buy a fern"}).json()["detail"]
+        said = server.post("/internal/recorder/say", {"sentence": "Buy a fern"})
+        assert "model" in said.json()["detail"]
 
-        first, *_, last = server.get("/recorder/state").json()["steps"]
-        server.post("/recorder/steps/edit", {"id": first["id"], "sentence": 'Tap "Archive"'})
-        server.post("/recorder/steps/move", {"id": last["id"], "to": 0})
-        assert server.post("/recorder/play").ok
-        state = server.get("/recorder/state").json()
+        first, *_, last = server.get("/internal/recorder/state").json()["steps"]
+        server.post(
+            "/internal/recorder/steps/edit", {"id": first["id"], "sentence": 'Tap "Archive"'}
+        )
+        server.post("/internal/recorder/steps/move", {"id": last["id"], "to": 0})
+        assert server.post("/internal/recorder/play").ok
+        state = server.get("/internal/recorder/state").json()
         assert [one["outcome"] for one in state["steps"]] == ["passed", "failed", *["not_run"] * 2]
         assert "disabled" in state["played"]["reason"]
     assert '2. Tap "Archive"' in server.output

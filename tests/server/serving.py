@@ -42,19 +42,19 @@ class Client:
         return self.get(f"/session/{id}").json()
 
     def ended(self, id):
-        until(lambda: self.session(id)["status"] != "running")
+        self.messages(id)
         return self.session(id)
 
     def do(self, path, **body):
         return self.ended(self.start(path, **body))
 
-    def socket(self, id, token=None, **options):
+    def socket(self, id, token=None, route="/ws", **options):
         query = f"?token={token or self.token}" if token or self.token else ""
-        address = f"{self.address.replace('http', 'ws', 1)}/ws/{id}{query}"
+        address = f"{self.address.replace('http', 'ws', 1)}{route}/{id}{query}"
         return connect(address, proxy=None, max_size=None, open_timeout=PATIENCE, **options)
 
-    def messages(self, id):
-        with self.socket(id) as line:
+    def messages(self, id, **options):
+        with self.socket(id, **options) as line:
             return [json.loads(one) for one in line]
 
 

@@ -55,7 +55,7 @@ def are_gone(processes):
 
 
 def test_a_folders_run_leaves_an_ordinary_run_and_its_reports(client):
-    messages = client.messages(client.start("/run", paths=["tasks/good"]))
+    messages = client.messages(client.start("/run", paths=["tasks/good"]), route="/internal/ws")
 
     session = messages[-1]["data"]
     assert (session["type"], session["status"], session["current_step"]) == ("run", "completed", 2)
@@ -67,7 +67,7 @@ def test_a_folders_run_leaves_an_ordinary_run_and_its_reports(client):
         ["good/a.txt"],
         [],
     )
-    (past,) = client.get("/runs?limit=1").json()
+    (past,) = client.get("/internal/runs?limit=1").json()
     assert (past["run"], past["counts"]["passed"]) == (session["run"], 1)
     assert "Shop" in Client(client.address).get(past["files"] + results["items"][0]["report"]).text
 

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from server.serving import TOKEN, Client
 from taskwalk.errors import UsageError
-from taskwalk.server import job_routes
+from taskwalk.server import following
 from taskwalk.server.app import create_app
 from taskwalk.server.office import Office
 
@@ -32,10 +32,18 @@ def test_a_wrong_token_is_refused(idle, token):
     stranger = Client(idle.address, token)
 
     assert stranger.post("/command", COMMAND).status_code == 401
-    for path in ("/health", "/tasks", "/runs", "/sessions", f"/devices?token={TOKEN}"):
+    for path in (
+        "/health",
+        "/internal/tasks",
+        "/internal/runs",
+        "/sessions",
+        f"/devices?token={TOKEN}",
+    ):
         assert stranger.get(path).status_code == 401
     with pytest.raises(InvalidStatus, match="403"):
         stranger.socket("any")
+    with pytest.raises(InvalidStatus, match="403"):
+        stranger.socket("any", route="/internal/ws")
 
 
 def test_the_docs_need_neither_a_token_nor_another_site(idle):
@@ -141,7 +149,7 @@ def test_a_run_is_only_of_the_projects_tasks(idle, path):
 
 
 def test_the_tree_names_paths_that_can_be_run_and_shows_no_secret(idle):
-    (top,) = idle.get("/tasks").json()["folders"]
+    (top,) = idle.get("/internal/tasks").json()["folders"]
     (shop,) = top["folders"]
 
     assert [(one["path"], one["title"], one["steps"]) for one in shop["items"]] == [
@@ -178,7 +186,7 @@ def test_only_a_runs_own_files_are_served_and_in_a_sandbox(idle):
 
 
 def test_a_silent_session_is_pinged(idle, monkeypatch):
-    monkeypatch.setattr(job_routes, "SILENCE", 0.05)
+    monkeypatch.setattr(following, "SILENCE", 0.05)
 
     with idle.socket(idle.start("/command", **COMMAND)) as line:
         assert [json.loads(line.recv())["type"] for _ in range(2)] == ["connected", "ping"]

@@ -82,7 +82,7 @@ def test_commands_take_turns_and_go_on_from_the_screen_that_the_last_one_left(cl
     assert all(one.keys() == {"type", "session_id", "data", "timestamp"} for one in live)
     assert {one["session_id"] for one in live} == {second}
     assert len(of_type(live, "pong")) == 1
-    told = [one for one in live if one["type"] not in ("event", "stream_response", "pong")]
+    told = [one for one in live if one["type"] not in ("stream_response", "pong")]
     assert [one["type"] for one in told] == [
         "connected", "screenshot", "preaction", "postaction",
         "screenshot", "preaction", "postaction", "finished",
@@ -139,7 +139,7 @@ def test_a_script_whose_check_is_false_has_failed(client, phone):
 
     assert (session["status"], session["current_step"], session["total_steps"]) == ("failed", 2, 3)
     assert "Count: 7" in session["error"]
-    assert "these steps were posted to the server" in session["result"]["verdict"]
+    assert "these steps were posted to the server" in session["result"]["verdict"]["sentence"]
     workspace = client.project.folder / "agent_workspace"
     with pytest.raises(UsageError, match="Post them again"):
         run_request(Request(), workspace, RunOptions(resume=workspace / session["run"]))
@@ -175,9 +175,9 @@ def test_twenty_jobs_at_once_all_end_or_are_refused(client, phone):
     assert sorted(one.status_code for one in answers) == [200] * 15 + [429] * 5
     assert all(one.json()["detail"] for one in answers if one.status_code == 429)
     ids = [one.json()["session_id"] for one in answers if one.ok]
-    for id in (*ids[2:], holder):
+    for id in (*ids[1:], holder):
         assert client.post(f"/session/{id}/cancel").json()["cancelled"]
-    assert [client.ended(id)["status"] for id in ids] == ["completed"] * 2 + ["failed"] * 13
+    assert [client.ended(id)["status"] for id in ids] == ["completed"] + ["failed"] * 14
     assert client.messages(ids[-1])[-1]["data"]["error"] == "The session was cancelled."
     assert client.ended(holder)["status"] == "failed"
     assert client.get("/health").json()["active_sessions"] == 0

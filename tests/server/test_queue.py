@@ -80,15 +80,14 @@ def test_a_late_client_is_told_what_was_dropped_and_pictures_never_crowd_out_the
     id = idle.start("/command", command="Press the Home key")
     session, picture = idle.office.queue.get(id), json.dumps({"image": "x" * 100_000})
     for number in range(100):
-        session.feed.add("event", str(number))
+        session.feed.add("preaction", str(number))
         session.feed.add("screenshot", picture)
     idle.post(f"/session/{id}/cancel")
 
     messages = idle.messages(id)
 
     kinds = [one["type"] for one in messages]
-    assert [one["data"] for one in messages if one["type"] == "event"] == list(range(100))
+    assert [one["data"] for one in messages if one["type"] == "preaction"] == list(range(100))
     assert kinds.count("screenshot") == feed.MOST_BYTES // 100_200
-    dropped = sum(one["data"]["count"] for one in messages if one["type"] == "dropped")
-    assert dropped + kinds.count("screenshot") == 100
+    assert kinds.count("dropped") + kinds.count("screenshot") == 100
     assert kinds[-2:] == ["screenshot", "finished"]

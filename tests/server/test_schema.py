@@ -29,7 +29,7 @@ def test_no_request_is_answered_with_a_500(idle):
 
         ask()
 
-    assert len(operations) >= 12
+    assert len(operations) >= 10
     assert statuses >= {200, 403, 404, 422}
     assert not statuses & {401, 429}
 

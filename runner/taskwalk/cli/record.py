@@ -38,8 +38,8 @@ def record(
 
     from taskwalk.plan.layers import project_settings, read_environment
     from taskwalk.server.listening import listen
-    from taskwalk.server.recording import Studio
-    from taskwalk.server.recording_bodies import Start
+    from taskwalk.server.recorder_bodies import Start
+    from taskwalk.server.recorder_routes import Studio
 
     project = Path.cwd()
     settings = project_settings(project, given, read_environment(project))

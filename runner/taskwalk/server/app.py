@@ -9,14 +9,26 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 
 from taskwalk.errors import TaskwalkError
-from taskwalk.server import job_routes, page, project_routes, recording, retold
+from taskwalk.server import (
+    bodies,
+    following,
+    job_routes,
+    page,
+    page_routes,
+    recorder_routes,
+    result_routes,
+)
 from taskwalk.server.gate import Gate
 from taskwalk.server.office import Office
 from taskwalk.server.paths import Refused
 from taskwalk.server.queue import Busy, Full
 
 _STATUSES = {Refused: 403, Busy: 409, Full: 429}
-_ABOUT = "Runs sentences, scripts and folders of tasks. Follow one at `/ws/{session_id}`."
+_ABOUT = (
+    "Runs sentences, scripts and folders of tasks. Follow one at the WebSocket `/ws/{session_id}`. "
+    "Any other route that is not listed here, such as those under `/internal/`, is the web page's "
+    "own, and may change in any release."
+)
 
 
 def create_app(office: Office) -> FastAPI:
@@ -24,21 +36,22 @@ def create_app(office: Office) -> FastAPI:
         title="taskwalk",
         version=metadata.version("taskwalk"),
         description=_ABOUT,
+        generate_unique_id_function=lambda route: route.name,
         static_url="/docs/assets",
         swagger_ui_parameters={"validatorUrl": None},
         exception_handlers={TaskwalkError: _explain, RequestValidationError: _explain_body},
     )
     app.state.office = office
     app.add_middleware(Gate, office=office)
-    app.include_router(job_routes.router)
-    app.include_router(project_routes.router)
+    for public in (job_routes, result_routes):
+        app.include_router(public.router, responses=bodies.problems(401, 403, 422))
+    for internal in (page_routes, recorder_routes):
+        app.include_router(internal.router, prefix="/internal", include_in_schema=False)
+    app.include_router(following.router)
     app.include_router(page.router)
-    app.include_router(retold.router)
-    app.include_router(recording.router)
-    if office.token:
-        schema = app.openapi()
-        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        schema["security"] = [{"token": []}]
+    schema = app.openapi()
+    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    schema["security"] = [{"token": []}] if office.token else [{}, {"token": []}]
     return app
 
 

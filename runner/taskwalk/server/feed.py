@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
+EVENT = "event"
+"""The type of a message that is a line of the journal. Only the web page is sent those."""
 MOST_BYTES = 4 << 20
 """For pictures, and as much again for everything else."""
 
@@ -25,8 +27,12 @@ def message(kind: str, session: str, data: str = "{}") -> str:
 class Kept(NamedTuple):
     number: int
     """From 1."""
+    kind: str
     text: str
-    is_picture: bool
+
+    @property
+    def is_picture(self) -> bool:
+        return self.kind == "screenshot"
 
 
 class Feed:
@@ -43,7 +49,7 @@ class Feed:
         text, is_picture = message(kind, self._session, data), kind == "screenshot"
         with self._lock:
             self._count += 1
-            new = Kept(self._count, text, is_picture)
+            new = Kept(self._count, kind, text)
             # The first holds the plan, without which the others mean little. It stays.
             self._bytes[is_picture] += len(text) if self._kept else 0
             while self._bytes[is_picture] > max(MOST_BYTES, len(text)):

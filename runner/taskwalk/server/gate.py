@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from taskwalk.server.office import Office, is_loopback
 
 MEGABYTE = 1 << 20
-LARGE = {"/recorder/apk": 500 * MEGABYTE}
+LARGE = {"/internal/recorder/apk": 500 * MEGABYTE}
 """The paths whose bodies may be over a megabyte."""
 
 # These are the same for every project, or have a key of their own.

@@ -118,10 +118,11 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
 def _summary(result: "RunResult") -> dict[str, Any]:
     from taskwalk.results.model import is_known_failure
 
-    verdict = result.verdict.sentence if result.verdict else ""
+    verdict = result.verdict and result.verdict.model_dump()
+    said = result.verdict.sentence if result.verdict else "Nothing was run."
     wrong = (one for one in result.items if one.outcome in ("failed", "error", "blocked"))
     first = next((one for one in wrong if not is_known_failure(one)), None)
-    reason = f"{first.id}: {first.reason}" if first else verdict or "Nothing was run."
+    reason = f"{first.id}: {first.reason}" if first else said
     return {
         "result": {"exit_status": result.exit_status, "counts": result.counts, "verdict": verdict},
         "error": reason if result.exit_status else None,

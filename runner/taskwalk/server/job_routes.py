@@ -1,28 +1,23 @@
-"""The routes that start, follow and cancel jobs. Most of them are UI-Zero's."""
+"""The routes that start, show and cancel jobs. Most of them are UI-Zero's."""
 
-import asyncio
-import json
 from contextlib import suppress
 
-from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, HTTPException
 
 from taskwalk.agent.models import Models
 from taskwalk.errors import TaskwalkError
 from taskwalk.plan.layers import project_settings
 from taskwalk.screens import native_driver
 from taskwalk.server import bodies
-from taskwalk.server.feed import message, now
+from taskwalk.server.feed import now
 from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.orders import Order
-from taskwalk.server.sessions import Session, State
+from taskwalk.server.sessions import UNKNOWN, Session
 
 router = APIRouter()
 
-SILENCE = 30.0
-"""Seconds after which a client is sent a ping."""
 _LONGEST_LISTING = 10
-_STARTING = bodies.problems(403, 413, 422, 429)
-_UNKNOWN = "There is no such session."
+_STARTING = bodies.problems(413, 429)
 
 
 @router.get("/health")
@@ -42,7 +37,7 @@ def health(office: TheOffice) -> bodies.Health:
     )
 
 
-@router.get("/devices", responses=bodies.problems(422))
+@router.get("/devices")
 def devices(office: TheOffice) -> list[bodies.Device]:
     """The phones that are ready."""
     found, environ = [], office.environ()
@@ -73,7 +68,7 @@ def _start(office: Office, order: Order) -> bodies.Started:
 
 
 @router.post("/command", responses=_STARTING)
-def command(body: bodies.Command, office: TheOffice) -> bodies.Started:
+def command(body: bodies.CommandRequest, office: TheOffice) -> bodies.Started:
     """Run one sentence. On a phone, it goes on from the screen as it is."""
     seconds = body.timeout / 1000 if body.timeout else None
     order = Order(kind="command", texts=(body.command,), device=body.device_id, seconds=seconds)
@@ -81,7 +76,7 @@ def command(body: bodies.Command, office: TheOffice) -> bodies.Started:
 
 
 @router.post("/testcase", responses=_STARTING)
-def testcase(body: bodies.Testcase, office: TheOffice) -> bodies.Started:
+def testcase(body: bodies.TestcaseRequest, office: TheOffice) -> bodies.Started:
     """Run sentences in order, up to the first that doesn't pass."""
     order = Order(
         kind="testcase",
@@ -94,7 +89,7 @@ def testcase(body: bodies.Testcase, office: TheOffice) -> bodies.Started:
 
 
 @router.post("/yaml_testcase", responses=_STARTING)
-def yaml_testcase(body: bodies.YamlTestcase, office: TheOffice) -> bodies.Started:
+def yaml_testcase(body: bodies.YamlTestcaseRequest, office: TheOffice) -> bodies.Started:
     """Run a UI-Zero or Midscene script."""
     order = Order(
         kind="yaml_testcase",
@@ -107,7 +102,7 @@ def yaml_testcase(body: bodies.YamlTestcase, office: TheOffice) -> bodies.Starte
 
 
 @router.post("/run", responses=_STARTING)
-def run(body: bodies.Run, office: TheOffice) -> bodies.Started:
+def run(body: bodies.RunRequest, office: TheOffice) -> bodies.Started:
     """Run folders or files of the project's tasks, as `taskwalk run` does."""
     order = Order(
         kind="run",
@@ -120,71 +115,26 @@ def run(body: bodies.Run, office: TheOffice) -> bodies.Started:
 
 
 @router.get("/sessions")
-def sessions(office: TheOffice) -> list[State]:
+def sessions(office: TheOffice) -> list[bodies.SessionState]:
     """The newest first."""
     return [one.state for one in office.queue.sessions()]
 
 
 def _find(office: Office, id: str) -> Session:
     if (found := office.queue.get(id)) is None:
-        raise HTTPException(404, _UNKNOWN)
+        raise HTTPException(404, UNKNOWN)
     return found
 
 
 @router.get("/session/{session_id}", responses=bodies.problems(404))
-def session(session_id: str, office: TheOffice) -> State:
+def session(session_id: str, office: TheOffice) -> bodies.SessionState:
     """`completed` means that `taskwalk run` would have exited with 0."""
     return _find(office, session_id).state
 
 
 @router.post("/session/{session_id}/cancel", responses=bodies.problems(404))
-def cancel(session_id: str, office: TheOffice) -> State:
+def cancel(session_id: str, office: TheOffice) -> bodies.SessionState:
     """Teardowns run and reports are written. Asked again, it stops at once."""
     found = _find(office, session_id)
     office.queue.cancel(found)
     return found.state
-
-
-@router.websocket("/ws/{session_id}")
-async def follow(socket: WebSocket, session_id: str, office: TheOffice) -> None:
-    await socket.accept()
-    if (found := office.queue.get(session_id)) is None:
-        await socket.close(4404, _UNKNOWN)
-        return
-    with suppress(WebSocketDisconnect):
-        await socket.send_text(message("connected", found.id))
-        tasks = [asyncio.create_task(one(socket, found)) for one in (_tell, _answer)]
-        try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-
-
-async def _tell(socket: WebSocket, session: Session) -> None:
-    """Each client has only its place in the feed, so a slow one holds nothing up."""
-    news, loop, number = asyncio.Event(), asyncio.get_running_loop(), 0
-    with session.feed.waking(lambda: loop.call_soon_threadsafe(news.set)):
-        while True:
-            news.clear()
-            if (kept := session.feed.after(number)) is None:
-                try:
-                    await asyncio.wait_for(news.wait(), SILENCE)
-                except TimeoutError:
-                    await socket.send_text(message("ping", session.id))
-                continue
-            if missed := kept.number - number - 1:
-                await socket.send_text(message("dropped", session.id, f'{{"count": {missed}}}'))
-            await socket.send_text(kept.text)
-            number = kept.number
-            if kept is session.feed.last:
-                await socket.close()
-                return
-
-
-async def _answer(socket: WebSocket, session: Session) -> None:
-    while (heard := await socket.receive())["type"] == "websocket.receive":
-        with suppress(ValueError, AttributeError, RecursionError):
-            if json.loads(heard.get("text") or heard.get("bytes") or "").get("type") == "ping":
-                await socket.send_text(message("pong", session.id))

@@ -25,6 +25,7 @@ class Server(uvicorn.Server):
             # Addresses may hold the token or the key, so no request is logged.
             log_level="warning",
             access_log=False,
+            use_colors=False,
             server_header=False,
             ws_max_size=MEGABYTE,
             timeout_graceful_shutdown=_SECONDS_FOR_CLIENTS,
@@ -34,6 +35,12 @@ class Server(uvicorn.Server):
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(office.host, office.host)
         host = f"[{host}]" if ":" in host else host
         self.address = f"http://{host}:{self.socket.getsockname()[1]}/"
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        # Windows's default loop closes the listening socket where a client leaves while it is
+        # being accepted, and prints a traceback for each connection that a browser resets.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self.serve(sockets))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # While clients are still connected, so that they get their final messages.
@@ -55,8 +62,13 @@ def _bound(host: str, port: int) -> socket.socket:
 def listen(office: Office, port: int, ready: Callable[[str], object]) -> None:
     """`ready` is given the server's address."""
     server = Server(office, port)
-    # uvicorn sends itself the signal again once it has shut down.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # uvicorn sends itself the signal again once it has shut down, which is not to end the process.
+    for name in ("SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    # It doesn't know of a terminal that is closed. Under nohup, the server is meant to stay.
+    if (hang_up := getattr(signal, "SIGHUP", 0)) and signal.getsignal(hang_up) == signal.SIG_DFL:
+        signal.signal(hang_up, lambda *_: setattr(server, "should_exit", True))
     with server.socket, suppress(KeyboardInterrupt):
         ready(server.address)
         server.run([server.socket])

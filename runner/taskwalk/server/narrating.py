@@ -19,6 +19,7 @@ from taskwalk.running.acting.act import Actor
 from taskwalk.running.items.stages import Stage
 from taskwalk.running.masking import presentable
 from taskwalk.running.watching.capture import capture
+from taskwalk.server.feed import EVENT
 from taskwalk.server.leash import refuse_beyond
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
@@ -52,7 +53,7 @@ class Narrator:
                 self.after()
                 self._is_pictured = True
             self._prompt = ""
-        self._send("event", event.model_dump(mode="json"))
+        self._send(EVENT, event.model_dump(mode="json"))
         if isinstance(event, StepStarted) and self._actor:
             step = self._actor.task.steps[event.number - 1]
             self._prompt, self._thought, self._turns = step.action or step.expected, "", 0

@@ -79,7 +79,7 @@ def _task_path(text: str, place: Place) -> Path:
     if is_data or real.is_relative_to(place.workspace.resolve()):
         raise Refused(f'"{text}" holds data or reports, not tasks.')
     if not os.path.lexists(path):
-        raise UsageError(f'"{text}" does not exist. GET /tasks lists what does.')
+        raise UsageError(f'"{text}" does not exist in the server\'s project.')
     return path
 
 

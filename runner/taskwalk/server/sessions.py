@@ -5,48 +5,29 @@ import os
 import subprocess
 import threading
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 from uuid import uuid4
-
-from pydantic import BaseModel, Field
 
 from taskwalk.plan.layers import TOKEN
 from taskwalk.processes import ProcessTree, start_python
 from taskwalk.server import job
-from taskwalk.server.feed import Feed, now
-from taskwalk.server.orders import Claim, Kind, Order, Place
+from taskwalk.server.bodies import SessionResult, SessionState
+from taskwalk.server.feed import EVENT, Feed, now
+from taskwalk.server.orders import Claim, Order, Place
+
+UNKNOWN = "There is no such session."
 
 _SECONDS_TO_EXIT = 10
 _SECONDS_FOR_LEFTOVERS = 2
 _CANCELLED = "The session was cancelled."
 
 
-class Summary(BaseModel):
-    exit_status: int = Field(description="What `taskwalk run` would have ended with.")
-    counts: dict[str, int] = Field(description="How many tasks had each outcome.")
-    verdict: str
-
-
-class State(BaseModel):
-    session_id: str
-    type: Kind
-    status: Literal["running", "completed", "failed"] = "running"
-    start_time: str
-    end_time: str | None = None
-    current_step: int = Field(default=0, description="How many steps have begun.")
-    total_steps: int
-    result: Summary | None = None
-    error: str | None = None
-    waiting: bool = Field(default=True, description="Its device is still busy.")
-    cancelled: bool = False
-    run: str | None = Field(default=None, description="For `GET /runs/{run}`.")
-    files: str | None = Field(default=None, description="Where its run's files are served.")
-
-
 class Session:
     def __init__(self, order: Order, claims: frozenset[Claim], steps: int, files: str) -> None:
         self.id, self.claims, self._files = str(uuid4()), claims, files
-        self.state = State(session_id=self.id, type=order.kind, start_time=now(), total_steps=steps)
+        self.state = SessionState(
+            session_id=self.id, type=order.kind, start_time=now(), total_steps=steps
+        )
         self.feed, self.ended = Feed(self.id), threading.Event()
         self._order: str = order.model_dump_json()
         self._lock = threading.RLock()
@@ -101,7 +82,7 @@ class Session:
                 self._stop()
 
     def _take(self, kind: str, data: str) -> None:
-        event = json.loads(data) if kind == "event" else {}
+        event = json.loads(data) if kind == EVENT else {}
         if event.get("event") == "run_started":
             run = event["run"]["id"]
             self.change(run=run, files=f"{self._files}{run}/")
@@ -135,7 +116,7 @@ class Session:
 
     def end(self, ending: dict[str, Any]) -> None:
         """Only a run that has said that it passed is `completed`."""
-        result = Summary(**ending["result"]) if "result" in ending else None
+        result = SessionResult(**ending["result"]) if "result" in ending else None
         with self._lock:
             is_cancelled, self._order = self.state.cancelled, ""
             has_passed = result is not None and result.exit_status == 0 and not is_cancelled

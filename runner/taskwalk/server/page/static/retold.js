@@ -11,7 +11,7 @@ const waiting = new Map();
 
 async function ask() {
   const texts = [...waiting.keys()].slice(0, MOST);
-  const reply = await post("/retold", { texts }).catch(() => null);
+  const reply = await post("/internal/retold", { texts }).catch(() => null);
   texts.forEach((text, place) => {
     if (reply) known.set(text, reply.texts[place]);
     for (const node of waiting.get(text)) node.data = known.get(text) ?? text;
@@ -35,6 +35,6 @@ const grounds = (sentence) => sentence?.replace(/^[^:：]{1,24}[:：]\s*/, "") ?
 export function verdictOf(run, sentence) {
   if (!sentence || isEnglish) return grounds(sentence);
   const node = new Text(grounds(sentence));
-  post("/retold", { run }).then((reply) => (node.data = grounds(reply.verdict)), () => {});
+  post("/internal/retold", { run }).then((reply) => (node.data = grounds(reply.verdict)), () => {});
   return node;
 }

@@ -44,7 +44,7 @@ async function showEnd(session, items, signal) {
 
 // Gives the session once it has finished, or nothing where the line broke first.
 function follow(id, hear, signal) {
-  const socket = listen(`/ws/${id}`);
+  const socket = listen(`/internal/ws/${id}`);
   signal.addEventListener("abort", () => socket.close());
   return new Promise((done) => {
     socket.onclose = () => done(null);

@@ -34,7 +34,7 @@ export async function showRuns(signal) {
     const live = sessions.filter((session) => session.status === "running");
     const key = JSON.stringify(live.map((session) => [session.session_id, session.waiting]));
     if (key !== drawn) {
-      const rows = [...live.map(liveRow), ...(await get("/runs", signal)).map(pastRow)];
+      const rows = [...live.map(liveRow), ...(await get("/internal/runs", signal)).map(pastRow)];
       byId("run-list").replaceChildren(...rows);
       byId("run-list").hidden = !rows.length;
       byId("no-runs").hidden = rows.length > 0;

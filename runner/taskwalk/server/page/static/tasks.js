@@ -83,7 +83,7 @@ function draw() {
 }
 
 export async function showTasks(signal) {
-  const tree = await get("/tasks", signal);
+  const tree = await get("/internal/tasks", signal);
   const warnings = byId("task-warnings");
   warnings.hidden = !tree.warnings.length;
   warnings.firstElementChild.textContent = trn("{count} warning", "{count} warnings", tree.warnings.length);

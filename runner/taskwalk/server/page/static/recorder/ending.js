@@ -59,7 +59,7 @@ byId("play").onclick = () => {
   flush();
   send("play");
 };
-byId("stop").onclick = () => post("/recorder/stop").catch(complain);
+byId("stop").onclick = () => post("/internal/recorder/stop").catch(complain);
 
 byId("save").onclick = () => {
   flush();

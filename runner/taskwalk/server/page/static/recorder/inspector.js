@@ -47,7 +47,7 @@ function inspect() {
 async function preview(at) {
   const turn = dwelling;
   if (mode() !== "use" || !frame) return;
-  const { sentence } = await post("/recorder/preview", { frame: frame.number, at }).catch(() => ({}));
+  const { sentence } = await post("/internal/recorder/preview", { frame: frame.number, at }).catch(() => ({}));
   if (!sentence || turn !== dwelling || !shown) return;
   byId("preview").textContent = tr("A click records: {sentence}", { sentence: shortened(sentence) });
 }

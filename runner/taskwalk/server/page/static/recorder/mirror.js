@@ -31,7 +31,7 @@ async function catchUp() {
   while (wanted !== null && wanted !== frame?.number && !isHeld) {
     const number = wanted;
     try {
-      await show(await get(`/recorder/frames/${number}`));
+      await show(await get(`/internal/recorder/frames/${number}`));
     } catch {
       if (wanted === number) break; // The next state names a newer one.
     }

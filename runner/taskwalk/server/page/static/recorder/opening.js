@@ -19,7 +19,7 @@ function showFields() {
 export async function fillOpening(suggested) {
   for (const [name, value] of Object.entries(suggested)) form.elements[name].value = value;
   showFields();
-  const { folders } = await get("/tasks").catch(() => ({ folders: [] }));
+  const { folders } = await get("/internal/tasks").catch(() => ({ folders: [] }));
   byId("folders").replaceChildren(...folders.flatMap(paths).map((value) => el("option", { value })));
 }
 

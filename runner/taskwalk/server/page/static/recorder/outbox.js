@@ -26,7 +26,7 @@ async function deliver() {
   while (waiting.length) {
     const { name, body, heard, answer } = waiting.shift();
     try {
-      answer((await post(`/recorder/${name}`, body)) ?? {});
+      answer((await post(`/internal/recorder/${name}`, body)) ?? {});
     } catch (problem) {
       // What came after it was meant for a screen that never came to be.
       for (const dropped of waiting.splice(0)) dropped.answer(null);

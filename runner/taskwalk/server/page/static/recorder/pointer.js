@@ -47,7 +47,7 @@ export function flush() {
 async function offerChecks(number, at, event) {
   hush();
   try {
-    const { choices } = await post("/recorder/checks", { frame: number, at });
+    const { choices } = await post("/internal/recorder/checks", { frame: number, at });
     offer(tr("Choose what to check"), choices, event);
     setMode("use");
   } catch (problem) {

@@ -41,7 +41,7 @@ function show(state) {
 }
 
 export async function showRecorder(signal, folder) {
-  const { suggested } = await get("/recorder", signal);
+  const { suggested } = await get("/internal/recorder", signal);
   byId("no-recorder").hidden = Boolean(suggested);
   if (!suggested) return;
   fillOpening({ ...suggested, ...(folder && { folder }) });
@@ -51,7 +51,7 @@ export async function showRecorder(signal, folder) {
     // The screen is pictured only while a page asks for it.
     while (document.hidden) await sleep(300);
     try {
-      const state = await get(`/recorder/state?after=${version}`, signal);
+      const state = await get(`/internal/recorder/state?after=${version}`, signal);
       if (wasLost) hush();
       [version, wasLost] = [state.version, false];
       show(state);

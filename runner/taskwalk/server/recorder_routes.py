@@ -26,14 +26,14 @@ from taskwalk.authoring.recorder.views import (
 )
 from taskwalk.authoring.saving import Exists
 from taskwalk.errors import TaskwalkError
-from taskwalk.server import recording_bodies as bodies
+from taskwalk.server import recorder_bodies as bodies
 from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.orders import shown
 from taskwalk.server.paths import Refused, confined
 
 T = TypeVar("T")
 
-router = APIRouter(prefix="/recorder", include_in_schema=False)
+router = APIRouter(prefix="/recorder")
 
 _LONGEST_POLL = 15
 _TICK = 0.02

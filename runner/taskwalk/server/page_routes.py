@@ -1,0 +1,149 @@
+"""What only the web page asks for: the tree of tasks, past runs, and texts in its language."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Header, HTTPException, Query
+from pydantic import BaseModel, Field
+
+from taskwalk.plan.model import Folder
+from taskwalk.reports.verdict import verdict
+from taskwalk.results.folder import RESULTS
+from taskwalk.results.model import FORMAT, Kind, RunInfo, RunResult, RunVerdict
+from taskwalk.results.workspace import entries
+from taskwalk.retelling import retold
+from taskwalk.running.masking import presentable
+from taskwalk.server.office import Office, TheOffice
+from taskwalk.server.orders import Order, shown
+from taskwalk.server.paths import confined
+from taskwalk.translation import accepted, language, speaking
+
+router = APIRouter()
+
+
+class Item(BaseModel):
+    id: str
+    kind: Kind
+    title: str
+    path: str
+    platform: str
+    tags: list[str]
+    steps: int
+    skip: str
+    problem: str
+
+
+class Branch(BaseModel):
+    name: str
+    path: str
+    items: list[Item]
+    folders: list["Branch"]
+
+
+class Tree(BaseModel):
+    folders: list[Branch]
+    warnings: list[str]
+
+
+class PastRun(BaseModel):
+    run: str
+    started: str
+    seconds: float
+    interrupted: bool
+    counts: dict[str, int]
+    verdict: RunVerdict | None
+    files: str
+
+
+@router.get("/tasks")
+def tasks(office: TheOffice) -> Tree:
+    """The project's tasks, setups and teardowns, as they are now."""
+    if not office.root.is_dir():
+        return Tree(folders=[], warnings=[])
+    plan = office.plan(Order(kind="run"))
+    tree = Tree(
+        folders=[_folder(root, office) for root in plan.roots],
+        warnings=[f"{one.file}: {one.message}" for one in plan.warnings],
+    )
+    return presentable(tree, office.secrets_in(plan))
+
+
+def _folder(folder: Folder, office: Office) -> Branch:
+    path = office.root / folder.id
+    items = [
+        Item(
+            id=task.id,
+            kind=task.kind,
+            title=task.title,
+            path=shown(task.file, office.place),
+            platform=task.settings.platform,
+            tags=list(task.settings.tags),
+            steps=len(task.steps),
+            skip=task.skip,
+            problem=task.problem,
+        )
+        for task in (*folder.setups, *folder.tasks, *folder.teardowns)
+    ]
+    inner = [_folder(one, office) for one in folder.folders]
+    return Branch(name=path.name, path=shown(path, office.place), items=items, folders=inner)
+
+
+class _Head(BaseModel):
+    format: int
+    run: RunInfo
+    verdict: RunVerdict | None = None
+    counts: dict[str, int]
+
+
+@lru_cache(maxsize=1000)
+def _head(file: Path, _changed: int) -> _Head:
+    head = _Head.model_validate_json(file.read_bytes())
+    return head.model_copy(update={"run": head.run.model_copy(update={"warnings": ()})})
+
+
+@router.get("/runs")
+def runs(office: TheOffice, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[PastRun]:
+    """The workspace's runs that have ended, the newest first."""
+    found = []
+    for entry in entries(office.workspace)[:limit]:
+        name, file = entry.folder.name, entry.folder / RESULTS
+        with suppress(OSError, ValueError):
+            if (head := _head(file, file.stat().st_mtime_ns)).format <= FORMAT:
+                past = PastRun(
+                    run=name,
+                    started=head.run.started,
+                    seconds=head.run.seconds,
+                    interrupted=head.run.interrupted,
+                    counts=head.counts,
+                    verdict=head.verdict,
+                    files=f"{office.files}{name}/",
+                )
+                found.append(past)
+    return found
+
+
+class Asked(BaseModel):
+    texts: list[str] = Field(default=[], max_length=200)
+    run: str = ""
+
+
+@router.post("/retold")
+def retell(
+    asked: Asked, office: TheOffice, accept_language: Annotated[str, Header()] = ""
+) -> dict[str, object]:
+    with speaking(accepted(accept_language)):
+        texts = [retold(text.encode(errors="replace").decode()) for text in asked.texts]
+        if not asked.run:
+            return {"texts": texts}
+        file = confined(confined(office.workspace, asked.run), RESULTS)
+        try:
+            return {"texts": texts, "verdict": _verdict(file, file.stat().st_mtime_ns, language())}
+        except (OSError, ValueError):
+            raise HTTPException(404, "There is no such run.") from None
+
+
+@lru_cache(maxsize=1000)
+def _verdict(file: Path, _changed: int, _language: str) -> str:
+    return str(verdict(RunResult.model_validate_json(file.read_bytes())))
