@@ -19,7 +19,7 @@ help:
 	@echo 'make demo    run the demo tasks; ARGS="--var bug=on" shows a failure'
 	@echo 'make test    run every test and linter'
 	@echo 'make quick   run the linters, and the tests that need no browser or download'
-	@echo 'make bench   run the benchmarks'
+	@echo 'make bench   run the benchmarks; BENCHMARKS="speed ocr" picks some'
 
 demo: browser
 	$(BIN)/taskwalk run $(ARGS)
@@ -38,8 +38,18 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# One that misses its target doesn't stop the others. The commit is the last that had met none of
+# the verdict benchmark's apps.
+BENCHMARKS := startup snapshot speed footprint hover planning report workers faults replay \
+	experience filters ocr verdicts-first verdicts
+ROUNDS := 10
 bench: .venv/.dev browser programs
-	@for benchmark in benchmarks/*.py; do $(BIN)/python "$$benchmark" || exit; done
+	@missed=; for name in $(BENCHMARKS); do echo; echo "== $$name"; case $$name in \
+		verdicts-first) script="verdicts.py --jobs 3 --commit 4c35bfa";; \
+		verdicts) script="verdicts.py --jobs 5 --rounds $(ROUNDS)";; \
+		*) script=$$name.py;; \
+	esac; $(BIN)/python benchmarks/$$script || missed="$$missed $$name"; done; \
+	test -z "$$missed" || { echo "These failed, or missed their target:$$missed"; exit 1; }
 
 browser: .venv/.runtime
 	$(BIN)/taskwalk doctor --install

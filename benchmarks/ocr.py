@@ -74,7 +74,7 @@ def installed(size):
 
 
 def main():
-    dice = random.Random(int(sys.argv[1]) if sys.argv[1:] else 1)
+    dice = random.Random(int(sys.argv[1]) if sys.argv[1:] else 2)
     counts, accepted, first, again = defaultdict(Counter), [], 0.0, 0.0
     for size in SIZES:
         for font in installed(size):

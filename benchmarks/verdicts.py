@@ -1,12 +1,14 @@
 """Scores taskwalk's verdicts on real apps: each task on the sound app, and with a bug planted."""
 
 import argparse
+import io
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -19,6 +21,7 @@ from real_apps.trial import Runner
 
 from real_apps import catalog, scoring
 
+CHECKOUT = Path(__file__).resolve().parents[1]
 SIDES = ("sound", "bugs")
 # A spinner ends by itself if the benchmark is killed outright.
 SPINNER = "import os, sys\nwhile os.getppid() == int(sys.argv[1]): sum(range(100_000))"
@@ -44,18 +47,9 @@ def arguments() -> argparse.Namespace:
     add("--busy", action="store_true", help="keep every core busy meanwhile")
     add("--timeout", type=float, metavar="S", help="a step's wait, instead of taskwalk's default")
     add("--keep", type=Path, metavar="DIR", help="keep the projects and their reports here")
-    add(
-        "--taskwalk",
-        type=Path,
-        default=Path(__file__).parents[1] / "runner",
-        metavar="DIR",
-        help="the runner folder of another checkout, to score that instead",
-    )
+    add("--commit", metavar="REV", help="score taskwalk as it was then, and hold it to no target")
     add("--serve", choices=apps, help="only serve this app, and print each task's address")
-    options = parser.parse_args()
-    if not (options.taskwalk / "taskwalk" / "__main__.py").is_file():
-        parser.error(f"{options.taskwalk} holds no taskwalk. Name a checkout's runner folder.")
-    return options
+    return parser.parse_args()
 
 
 @contextmanager
@@ -78,8 +72,27 @@ def serve(app: App, options: argparse.Namespace) -> None:
         signal.pause()
 
 
-def one_round(apps: Sequence[App], options: argparse.Namespace, folder: Path) -> list[Verdict]:
-    runner = Runner(options.taskwalk.resolve(), options.timeout)
+@contextmanager
+def source(commit: str | None) -> Iterator[Path]:
+    """The folder that holds the `taskwalk` package to score."""
+    if commit is None:
+        yield CHECKOUT / "runner"
+        return
+    command = ["git", "archive", "--format=zip", commit]
+    made = subprocess.run(command, cwd=CHECKOUT, capture_output=True, check=False)
+    if made.returncode:
+        raise AppError(
+            f"No commit {commit} is here. In a shallow clone: git fetch --unshallow"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(io.BytesIO(made.stdout)).extractall(folder)
+        yield Path(folder, "runner")
+
+
+def one_round(
+    apps: Sequence[App], package: Path, options: argparse.Namespace, folder: Path
+) -> list[Verdict]:
+    runner = Runner(package, options.timeout)
     pool = ThreadPoolExecutor(options.jobs)
     try:
         trials = [
@@ -103,18 +116,20 @@ def score(options: argparse.Namespace) -> bool:
     rounds: list[list[Verdict]] = []
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        package = stack.enter_context(source(options.commit))
         if options.busy:
             stack.enter_context(busy_cores())
         for number in range(1, options.rounds + 1):
             start = time.monotonic()
-            rounds.append(one_round(apps, options, folder.resolve() / f"round-{number}"))
+            rounds.append(one_round(apps, package, options, folder.resolve() / f"round-{number}"))
             print(f"Verdicts, round {number} of {options.rounds}, {time.monotonic() - start:.0f} s")
             missed = scoring.misses(rounds[-1], pictures=bool(options.keep))
             print(*scoring.table(rounds[-1]), *missed, "", sep="\n", flush=True)
     same = scoring.agreeing(rounds)
     if options.rounds > 1:
         print(f"Every verdict was the same in {same} of {options.rounds} rounds.")
-    return same == options.rounds and all(map(scoring.meets_target, rounds))
+    is_met = same == options.rounds and all(map(scoring.meets_target, rounds))
+    return is_met or options.commit is not None
 
 
 def main() -> None:
