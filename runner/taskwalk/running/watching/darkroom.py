@@ -5,19 +5,21 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Semaphore
 
-from PIL import Image, _imaging
+from PIL import Image
 
 from taskwalk.running.watching.capture import Shot
 
 log = logging.getLogger(__name__)
 
 _MOST_WAITING = 16
+_SPARE_BLOCKS = 3
 
 
 class Darkroom:
     def __init__(self) -> None:
         # Getting fresh memory for a picture takes as long as decoding it, and stops every thread.
-        _imaging.set_blocks_max(max(_imaging.get_blocks_max(), 3))
+        self._usual_blocks = Image.core.get_blocks_max()
+        Image.core.set_blocks_max(max(self._usual_blocks, _SPARE_BLOCKS))
         self._worker = ThreadPoolExecutor(1, "darkroom")
         self._room = Semaphore(_MOST_WAITING)
         self._problem = ""
@@ -47,4 +49,6 @@ class Darkroom:
     def close(self) -> str:
         """Waits for the last picture. Gives the first problem, if there was one."""
         self._worker.shutdown()
+        if self._usual_blocks < _SPARE_BLOCKS:
+            Image.core.set_blocks_max(self._usual_blocks)
         return self._problem

@@ -78,15 +78,8 @@ def _join(frames: list[Path], folder: Path) -> Path | None:
     )
     # Names are relative, since ffmpeg gives a meaning to the % and : that a path may hold.
     command = [
-        *(
-            str(Path(ffmpeg).absolute()),
-            "-nostdin",
-            "-loglevel",
-            "error",
-            "-y",
-            "-reinit_filter",
-            "0",
-        ),
+        str(Path(ffmpeg).absolute()),
+        *("-nostdin", "-loglevel", "error", "-y", "-reinit_filter", "0"),
         *("-framerate", str(_FRAMES_A_SECOND), "-i", f"{_FRAMES}/%04d.jpg", "-vf", ",".join(fit)),
     ]
     for name, options in _ENCODERS.items():

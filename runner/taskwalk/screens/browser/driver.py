@@ -12,9 +12,10 @@ from playwright.async_api import Browser, BrowserType, Error, Playwright
 from taskwalk.errors import StepError
 from taskwalk.screens.browser.engine import start_engine, take_over
 from taskwalk.screens.browser.locate import launch_options
-from taskwalk.screens.browser.loop import Loop
+from taskwalk.screens.browser.loop import Loop, outcome
 from taskwalk.screens.browser.profile import Profile, profile_for, refused_setting
-from taskwalk.screens.browser.screen import BrowserScreen, Kept
+from taskwalk.screens.browser.screen import BrowserScreen
+from taskwalk.screens.browser.storage import Kept
 from taskwalk.settings import Settings
 from taskwalk.ui.screen import Limits
 
@@ -42,30 +43,10 @@ class BrowserDriver:
         self._browser: Browser | None = None
         self._processes: list[psutil.Process] = []
         self._spare: _Spare | None = None
-        self._launching: Future[Browser] | None = None
-        self._warming: Future[None] | None = None
+        self._starting: Future[Browser] | None = None
 
     def warm(self) -> None:
-        self._warming = self._loop.leave(self._warm(self._start()))
-
-    async def _warm(self, launching: Future[Browser]) -> None:
-        browser = await asyncio.wrap_future(launching)
-        assert self._playwright
-        profile = profile_for(self._settings, self._playwright.devices, None)
-        opening = asyncio.ensure_future(_blank(self._loop, browser, profile, None))
-        await opening
-        self._spare = _Spare(profile, None, asyncio.Event(), opening)
-
-    def _start(self) -> Future[Browser]:
-        self._launching = self._launching or self._loop.leave(self._launch())
-        return self._launching
-
-    async def _launched(self) -> Browser:
-        browser = await asyncio.wrap_future(self._start())
-        if self._warming:
-            with suppress(Exception):  # `open` tries again, and says what is wrong.
-                await asyncio.wrap_future(self._warming)
-        return browser
+        self._starting = self._starting or self._loop.leave(self._start(with_page=True))
 
     def open(self, settings: Settings, kept: object | None, *, more: bool) -> BrowserScreen:
         assert kept is None or isinstance(kept, Kept)
@@ -78,7 +59,8 @@ class BrowserDriver:
                 log.warning("Starting the browser again, after: %s", error)
             self.kill()
         try:
-            self._browser = self._loop.run(self._launched(), _START_SECONDS)
+            self._starting = self._starting or self._loop.leave(self._start(with_page=False))
+            self._browser = self._loop.run(outcome(self._starting), _START_SECONDS)
             return self._loop.run(self._open(settings, kept, more), _START_SECONDS)
         except (Error, TimeoutError) as error:
             log.warning("The browser did not start: %s", error)
@@ -86,7 +68,7 @@ class BrowserDriver:
             hint = " Without a display, leave out --headed." if self._settings.headed else ""
             raise StepError(f'The browser did not start.{hint} Run "taskwalk doctor".') from error
 
-    async def _launch(self) -> Browser:
+    async def _start(self, *, with_page: bool) -> Browser:
         ahead, self._ahead = self._ahead, None
         engine = await (asyncio.wrap_future(ahead) if ahead else start_engine())
         self._playwright, self._processes = engine.playwright, engine.processes
@@ -94,9 +76,15 @@ class BrowserDriver:
         options = launch_options(self._settings, kind.executable_path)
         log.info("Starting %s", options["executable_path"])
         # The runner answers signals itself: teardowns still need the browser.
-        return await kind.launch(
+        browser = await kind.launch(
             **options, handle_sigint=False, handle_sigterm=False, handle_sighup=False
         )
+        if with_page:
+            with suppress(Exception):  # `open` tries again, and says what is wrong.
+                profile = profile_for(self._settings, self._playwright.devices, None)
+                await (opening := asyncio.ensure_future(_blank(self._loop, browser, profile, None)))
+                self._spare = _Spare(profile, None, asyncio.Event(), opening)
+        return browser
 
     async def _open(self, settings: Settings, kept: Kept | None, more: bool) -> BrowserScreen:
         assert self._playwright
@@ -129,17 +117,17 @@ class BrowserDriver:
         return await _blank(self._loop, self._browser, profile, kept)
 
     def close(self) -> None:
-        if self._launching:
+        if self._starting:
             with suppress(Exception):
                 self._loop.run(self._loop.settle_debts(), 6)
             with suppress(Exception):
-                self._loop.run(self._loop.run(self._launched(), 10).close(), 10)
+                self._loop.run(self._loop.run(outcome(self._starting), 10).close(), 10)
         self.kill()
         self._loop.close()
 
     def kill(self) -> None:
-        if self._launching:
-            self._launching.cancel()
+        if self._starting:
+            self._starting.cancel()
         browser: list[psutil.Process] = []
         for process in self._processes:
             with suppress(psutil.Error):
@@ -150,7 +138,7 @@ class BrowserDriver:
             with suppress(Exception):
                 self._loop.run(self._playwright.stop(), 3)
         _kill(self._processes)
-        self._playwright = self._browser = self._launching = self._warming = self._spare = None
+        self._playwright = self._browser = self._starting = self._spare = None
         self._processes = []
 
 

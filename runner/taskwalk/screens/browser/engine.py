@@ -1,5 +1,7 @@
 """Starts Playwright's own process, if need be before anything is known of the run."""
 
+import asyncio
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -21,12 +23,28 @@ class Engine:
 
 
 _ahead: list[tuple[Loop, Future[Engine]]] = []
+_starting = threading.Lock()
 
 
 async def start_engine() -> Engine:
-    before = psutil.Process().children()
-    playwright = await async_playwright().start()
-    return Engine(playwright, [one for one in psutil.Process().children() if one not in before])
+    # Playwright doesn't tell its process, so it is the new one. Threads must take turns for that.
+    while not _starting.acquire(blocking=False):
+        await asyncio.sleep(0.01)
+    try:
+        before = psutil.Process().children()
+        playwright = await async_playwright().start()
+        new = [one for one in psutil.Process().children() if one not in before]
+    finally:
+        _starting.release()
+    return Engine(playwright, list(filter(_is_playwright, new)))
+
+
+def _is_playwright(process: psutil.Process) -> bool:
+    """The app under test may have been started meanwhile, and must outlive a broken browser."""
+    try:
+        return "run-driver" in process.cmdline()
+    except psutil.Error:
+        return False
 
 
 @contextmanager

@@ -13,12 +13,16 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_SHORT_TURN = 0.0005
+"""Otherwise each message from the browser waits 5 ms for a thread that imports or thinks."""
+
 
 class Loop:
     def __init__(self) -> None:
-        # Each message from the browser would wait 5 ms for a thread that imports or thinks.
-        sys.setswitchinterval(min(sys.getswitchinterval(), 0.0005))
-        self._loop = asyncio.new_event_loop()
+        self._usual_turn = sys.getswitchinterval()
+        if self._usual_turn > 2 * _SHORT_TURN:
+            sys.setswitchinterval(_SHORT_TURN)
+        self._loop = _new_loop()
         # A call that was given up may fail later, with nobody left to care.
         self._loop.set_exception_handler(lambda loop, context: None)
         self._owed: set[asyncio.Future[None]] = set()
@@ -55,3 +59,17 @@ class Loop:
         self._thread.join(5)
         if not self._thread.is_alive():
             self._loop.close()
+        if self._usual_turn > 2 * _SHORT_TURN:
+            sys.setswitchinterval(self._usual_turn)
+
+
+async def outcome(work: "Future[T] | asyncio.Future[T]") -> T:
+    """Makes a future of either kind into what `Loop.run` and `Loop.leave` take."""
+    return await asyncio.wrap_future(work)
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        # Jupyter and Dask make the other kind the default, which can't start a process.
+        return asyncio.ProactorEventLoop()
+    return asyncio.new_event_loop()

@@ -1,14 +1,12 @@
 """One browser context as a screen: its tabs, dialogs, downloads and navigation."""
 
 import asyncio
-import json
 import logging
 import math
 import re
-from collections.abc import Awaitable, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -19,16 +17,16 @@ from playwright.async_api import (
     Error,
     Frame,
     Page,
-    Response,
     Route,
-    StorageState,
 )
 
 from taskwalk.errors import StepError
 from taskwalk.screens.browser.camera import Camera
 from taskwalk.screens.browser.dialogs import Dialogs
 from taskwalk.screens.browser.hands import Hands
-from taskwalk.screens.browser.loop import Loop
+from taskwalk.screens.browser.loop import Loop, outcome
+from taskwalk.screens.browser.navigation import arrive
+from taskwalk.screens.browser.storage import Kept, keep
 from taskwalk.screens.browser.traffic import Traffic
 from taskwalk.screens.browser.tree import Documents, planted, script
 from taskwalk.screens.browser.troubles import Troubles
@@ -42,25 +40,6 @@ log = logging.getLogger(__name__)
 _GLANCE = 0.3
 _MOMENT = 0.003
 _QUICK_LOAD = 0.2
-_CAUSES = {
-    "CONNECTION_REFUSED|Could not connect": "nothing is listening there",
-    "ERR_NAME_NOT_RESOLVED|UNKNOWN_HOST": "that name is not known on this network",
-    "ERR_CERT|SEC_ERROR|PKIX_ERROR": 'its certificate is not trusted. See "ignore_https_errors"',
-    "ERR_SSL": "it offers no secure connection",
-    "ERR_TOO_MANY_REDIRECTS": "it redirects without end",
-    "ERR_UNSAFE_PORT": "browsers refuse that port",
-    "ERR_FILE_NOT_FOUND": "there is no such file",
-    "ERR_INVALID_AUTH": 'it asks for a user name and password. See "basic_auth"',
-    "invalid URL": "that is not an address",
-    "Timeout": "it did not answer in time",
-}
-
-
-@dataclass(frozen=True)
-class Kept:
-    storage: StorageState
-    origin: str
-    session: list[list[str]]
 
 
 class BrowserScreen:
@@ -91,10 +70,7 @@ class BrowserScreen:
         await self._context.add_init_script(script("early") + script("lingering") + planted())
         page = await self._context.new_page()
         if kept and kept.session:
-            restorer = await page.add_init_script(
-                f"if (location.origin === {json.dumps(kept.origin)} && !sessionStorage.length) "
-                f"for (const item of {json.dumps(kept.session)}) sessionStorage.setItem(...item);"
-            )
+            restorer = await page.add_init_script(kept.session_script())
             await self._restoring.enter_async_context(restorer)
         # The app's first page finds the scripts compiled.
         await self._documents.read(page.main_frame)
@@ -116,7 +92,7 @@ class BrowserScreen:
         async def begin() -> Future[bytes | None] | None:
             if not self._can_be_pictured():
                 return None
-            return self._loop.leave(_outcome(self.camera.promise(self._page)))
+            return self._loop.leave(outcome(self.camera.promise(self._page)))
 
         return self._run(begin())
 
@@ -176,16 +152,9 @@ class BrowserScreen:
         self._run(self._context.tracing.stop(path=path))
 
     def keep(self) -> Kept:
-        async def keep() -> Kept:
-            if self._dialogs.node():
-                raise StepError("A dialog of the browser is still open. Accept or dismiss it.")
-            origin, session = "", []
-            with suppress(Error):  # A blank page has no storage.
-                stored = "[location.origin, Object.entries(sessionStorage)]"
-                origin, session = await self._page.evaluate(stored)
-            return Kept(await self._context.storage_state(indexed_db=True), origin, session)
-
-        return self._run(keep())
+        if self._dialogs.node():
+            raise StepError("A dialog of the browser is still open. Accept or dismiss it.")
+        return self._run(keep(self._page))
 
     def close(self) -> None:
         async def close() -> None:
@@ -359,30 +328,8 @@ class BrowserScreen:
 
     async def _navigate(self, address: str, going: Coroutine[Any, Any, Any]) -> None:
         try:
-            response = await going
-        except Error as error:
+            await arrive(address, going)
+        except StepError as error:
             if self._refused:
                 raise StepError(not_allowed(self._refused)) from error
-            if "Download is starting" in error.message or "interrupted by another" in error.message:
-                return
-            log.info("Opening %s: %s", address, error.message)
-            causes = (why for sign, why in _CAUSES.items() if re.search(sign, error.message))
-            cause = next(causes, "the connection failed")
-        else:
-            if response is None:
-                return
-            if response.status in (502, 503, 504):
-                cause = f"its server answers that it is unavailable ({response.status})"
-            elif response.status == 401 and _asks_for_password(response):
-                cause = _CAUSES["ERR_INVALID_AUTH"]
-            else:
-                return
-        raise StepError(f"The app at {address} could not be reached: {cause}.")
-
-
-def _asks_for_password(response: Response) -> bool:
-    return response.headers.get("www-authenticate", "").lower().startswith(("basic", "digest"))
-
-
-async def _outcome(work: Awaitable[T]) -> T:
-    return await work
+            raise
