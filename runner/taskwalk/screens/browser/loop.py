@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future, wait
+from contextlib import closing
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -22,12 +23,11 @@ class Loop:
         self._usual_turn = sys.getswitchinterval()
         if self._usual_turn > 2 * _SHORT_TURN:
             sys.setswitchinterval(_SHORT_TURN)
-        self._loop = _new_loop()
-        # A call that was given up may fail later, with nobody left to care.
-        self._loop.set_exception_handler(lambda loop, context: None)
         self._owed: set[asyncio.Future[None]] = set()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
+        made: Future[asyncio.AbstractEventLoop] = Future()
+        self._thread = threading.Thread(target=_serve, args=[made], name="browser", daemon=True)
         self._thread.start()
+        self._loop = made.result()
 
     def run(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
         """Raises `TimeoutError` after that long."""
@@ -57,8 +57,6 @@ class Loop:
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join(5)
-        if not self._thread.is_alive():
-            self._loop.close()
         if self._usual_turn > 2 * _SHORT_TURN:
             sys.setswitchinterval(self._usual_turn)
 
@@ -68,8 +66,19 @@ async def outcome(work: "Future[T] | asyncio.Future[T]") -> T:
     return await asyncio.wrap_future(work)
 
 
-def _new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        # Jupyter and Dask make the other kind the default, which can't start a process.
-        return asyncio.ProactorEventLoop()
-    return asyncio.new_event_loop()
+def _serve(made: Future[asyncio.AbstractEventLoop]) -> None:
+    """On Windows, a loop that is made or closed on the main thread takes over its signals."""
+    try:
+        if sys.platform == "win32":
+            # Jupyter and Dask make the other kind the default, which can't start a process.
+            loop = asyncio.ProactorEventLoop()
+        else:
+            loop = asyncio.new_event_loop()
+    except OSError as error:
+        made.set_exception(error)
+        return
+    # A call that was given up may fail later, with nobody left to care.
+    loop.set_exception_handler(lambda loop, context: None)
+    made.set_result(loop)
+    with closing(loop):
+        loop.run_forever()
