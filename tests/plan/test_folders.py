@@ -179,17 +179,19 @@ def test_folders_stop_at_32_deep(items):
     assert "limit of 32" in deep.problem
 
 
-@pytest.mark.parametrize(("method", "name"), [("open", "a.md"), ("iterdir", "sub")])
-def test_a_denied_file_or_folder_is_one_problem(items, write, monkeypatch, method, name):
+@pytest.mark.parametrize(
+    ("owner", "method", "name"), [(Path, "open", "a.md"), (os, "scandir", "sub")]
+)
+def test_a_denied_file_or_folder_is_one_problem(items, write, monkeypatch, owner, method, name):
     write(files("tasks/a.md", "tasks/b.md", "tasks/sub/c.md"))
-    original = getattr(Path, method)
+    original = getattr(owner, method)
 
     def deny(path, *arguments):  # file modes would not stop a test that runs as root
-        if path.name == name:
+        if Path(path).name == name:
             raise PermissionError
         return original(path, *arguments)
 
-    monkeypatch.setattr(Path, method, deny)
+    monkeypatch.setattr(owner, method, deny)
     found = items({})
     assert [id for id, task in found.items() if "permission" in task.problem] == [name]
     assert found["b.md"].steps

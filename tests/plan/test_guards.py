@@ -1,5 +1,8 @@
 """Variables in the settings that guard a task, and values that must stay hidden."""
 
+import io
+
+import docx
 import pytest
 
 STEP = 'Click "Go"'
@@ -11,6 +14,14 @@ rewrite_urls: {"a.${bad}": "b.${bad}"}
 mask: ["${bad}", "${secret:PIN}"]
 ---
 """
+
+
+def word(*paragraphs):
+    document = docx.Document()
+    for text in paragraphs:
+        document.add_paragraph(text)
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
 
 
 def test_guards_take_the_tasks_own_variables(items):
@@ -33,7 +44,16 @@ def test_a_guard_that_would_guard_nothing_is_a_problem(read, value, why):
         ("a.md", '---\nmask: [hunter2]\n---\n- Type "hunter2" into A\n## Steps\n- Pay'),
         ("a.md", '---\nvars: {p: hunter2}\nmask: "${p}"\ntimeout: soon\n---\n- Pay'),
         ("a.json", '[{"mask": "hunter2", "steps": [["Pay"]]}]'),
+        ("a.json", '{"steps": ["Pay"],, "mask": ["hunter2"], "name": "A"}'),
+        ("a.json", '{\n "mask": [\n  "hunter2",\n ],\n "steps": ["Pay"]\n}'),
+        ("a.yaml", "mask:\n- hunter2\nsteps:\n  - a: b: c"),
+        ("a.yaml", 'vars: {p: hunter2}\nmask: "${p}"\nsteps: [Pay'),
+        ("a.md", "---\nmask: [hunter2\ntimeout: 5\n---\n- Pay"),
+        ("a.md", "---\nmask: hunter2\n\n# Never closed"),
+        ("a.feature", "---\nmask: hunter2\n---\nFeature: A\n  | b |\n  Scenario:\n  | c |"),
+        ("a.docx", word("---", "mask: hunter2", "---", 'Type "hunter2" into A', "Steps:", "Pay")),
     ],
+    ids=lambda value: value if len(value) < 10 else "",
 )
 def test_a_refused_file_keeps_its_mask(read, name, text):
     task = read(name, text)

@@ -18,7 +18,6 @@ from taskwalk.errors import TaskwalkError, UnreadableFile
 from taskwalk.plan import limits
 from taskwalk.plan.readers import csv, workbook
 from taskwalk.plan.readers.archive import check_archive
-from taskwalk.plan.readers.plain_rows import plain_rows
 from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.readers.workbooks.numbers import shown_number
 
@@ -232,7 +231,8 @@ def test_a_workbook_may_hold_rules_phrases_or_data(items, tmp_path):
     (task,) = items({"a.txt": "Pay"} | {name: saved(b) for name, b in files.items()}).values()
     assert (task.settings.never, task.settings.timeout) == (("Delete",), 7)
     assert (task.rules, task.phrases[0].wording) == (("Be slow.",), "Pay")
-    assert [list(row.cells) for row in plain_rows(tmp_path / "tasks/_d.xlsx")] == ONE
+    rows = workbook.read_rows((tmp_path / "tasks/_d.xlsx").read_bytes())
+    assert [list(row.cells) for row in rows] == ONE
 
 
 CELLS = [

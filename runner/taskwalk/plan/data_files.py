@@ -7,14 +7,14 @@ from pathlib import Path
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import BadSetting, Value, as_text, at
 from taskwalk.plan.files import naming, read_bytes
-from taskwalk.plan.readers import FORMATS, load_tree
+from taskwalk.plan.listing import as_listed
+from taskwalk.plan.readers import has_known_format, reader_for
 from taskwalk.plan.readers.case import check_case_count
+from taskwalk.plan.readers.tables.columns import Row
 from taskwalk.plan.tree import place_of
 
 Rows = list[dict[str, str]]
 
-_TABLES = ("csv", "workbook")
-_TREES = ("json", "yaml")
 _TITLE_ROWS = 4
 _NO_ROW = ("", "```", "```csv")
 
@@ -22,18 +22,22 @@ _NO_ROW = ("", "```", "```csv")
 def read_data_file(name: str, base: Path, within: Sequence[Path]) -> tuple[Path, Rows]:
     """Raises `UnreadableFile`, naming the data file."""
     file = Path(os.path.normpath(base / name.replace("\\", "/").replace("\0", "")))
+    # Typed on Windows, its letters may differ from those under which the walk meets it.
+    if top := next((folder for folder in within if file.is_relative_to(folder)), None):
+        file = top.joinpath(*as_listed(top, file.relative_to(top).parts))
     try:
         real = Path(os.path.realpath(file))
         if not any(real.is_relative_to(os.path.realpath(folder)) for folder in within):
             raise UnreadableFile("it is outside the project. Keep it under _data/.")
         if not os.path.lexists(file):
             raise UnreadableFile("there is no such file. Its path starts at the file that sets it.")
-        kind = FORMATS.get(file.suffix.lower())
-        if kind not in (*_TABLES, *_TREES):
+        reader = reader_for(file) if has_known_format(file) else None
+        if reader and reader.read_rows:
+            rows = _table_rows(reader.read_rows(read_bytes(file)))
+        elif reader and reader.read_tree:
+            rows = tree_rows(reader.read_tree(read_bytes(file)))
+        else:
             raise UnreadableFile("test data is a CSV file, a workbook, JSON or YAML. Save it so.")
-        rows = (
-            _table_rows(file) if kind in _TABLES else tree_rows(load_tree(file, read_bytes(file)))
-        )
         if not rows:
             raise UnreadableFile("it has no rows below its names. Add some, or mark the task skip.")
         return file, rows
@@ -67,10 +71,8 @@ def check_names(names: Sequence[str], place: str) -> None:
         seen.add(name.strip().casefold())
 
 
-def _table_rows(file: Path) -> Rows:
-    from taskwalk.plan.readers.plain_rows import plain_rows
-
-    rows = [row for row in plain_rows(file) if "".join(row.cells).strip() not in _NO_ROW]
+def _table_rows(table: Sequence[Row]) -> Rows:
+    rows = [row for row in table if "".join(row.cells).strip() not in _NO_ROW]
     widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     if not rows:
         return []

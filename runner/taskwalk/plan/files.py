@@ -1,6 +1,8 @@
 """Gets a file's bytes and text, or says why there are none."""
 
 import codecs
+import errno
+import os
 import re
 import stat
 from pathlib import Path
@@ -27,7 +29,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _CONTROL_BYTE = re.compile(_CONTROL.pattern.encode())
 _APART = re.compile(r".[\u0300-\u036f\u3099\u309a]{1,8}")
 _FENCED = re.compile(r"(\s*+)```\w*+[ \t]*+(\n.*\n)```\s*+", re.DOTALL)
-_PLACE = re.compile(r'(?:line|page|case|step|row) \d|sheet "')
+_PLACE = re.compile(r'(?:line|page|paragraph|table|case|step|row) \d|sheet "')
+_WINDOWS_PATH = 248
+"""Without long paths, the limit is 260 characters for a file and 12 fewer for a folder."""
 _BINARY = "the file is binary, not text. Save it as UTF-8 text, or move it under _data/."
 
 
@@ -59,12 +63,17 @@ def read_bytes(file: Path) -> bytes:
 
 def explain(path: Path, error: OSError) -> str:
     if isinstance(error, PermissionError):
+        # Office leaves such a file beside one that it has open. Word's name may lack two letters.
+        if any(os.path.lexists(path.parent / f"~${path.name[cut:]}") for cut in range(3)):
+            return "it is open in Excel or Word, which locks it. Close it there."
         return (
             "permission to read it was denied. Give this user read access, "
             "and close any program that locks it."
         )
-    if path.is_symlink():
+    if os.path.lexists(path) and not os.path.exists(path):  # noqa: PTH110 (or a junction)
         return "this is a broken link, or a link loop. Point it at something, or remove it."
+    if error.errno == errno.ENAMETOOLONG or (os.name == "nt" and len(str(path)) >= _WINDOWS_PATH):
+        return "its path is too long for this system. Shorten it, or turn on Windows' long paths."
     return f"it can't be opened ({error.strerror}). Check the disk or the share that holds it."
 
 

@@ -1,16 +1,9 @@
 """Puts variables' values into the settings that guard a task, such as `never` and `mask`."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Mapping
 
-from taskwalk.errors import StepError, UnreadableFile
+from taskwalk.errors import StepError
 from taskwalk.language import variables
-from taskwalk.plan.declared import BadSetting, Value, as_text, setting_key
-from taskwalk.plan.files import decode, read_bytes
-from taskwalk.plan.front_matter import split_front_matter
-from taskwalk.plan.layer import Layer
-from taskwalk.plan.readers import load_tree
 from taskwalk.settings import Settings
 
 _LISTS = ("never", "dismiss", "mask", "allow")
@@ -41,35 +34,6 @@ def expanded(settings: Settings, data: Mapping[str, str]) -> tuple[Settings, str
         for old, new in settings.rewrite_urls.items()
     }
     return settings.model_copy(update=update), next(iter(problems), "")
-
-
-def masks_of_refused(file: Path) -> Layer:
-    """What a file that can't be run asks to hide, since its problem may quote from it."""
-    declared: Value = ""
-    with suppress(UnreadableFile, BadSetting):
-        data = read_bytes(file)
-        declared = load_tree(file, data) or dict(split_front_matter(decode(data))[0].values)
-    masks = [
-        as_text(item)
-        for value in _under("mask", declared)
-        for item in (value if isinstance(value, list) else [value])
-    ]
-    names = {
-        name: as_text(item)
-        for value in _under("vars", declared)
-        if isinstance(value, dict)
-        for name, item in value.items()
-    }
-    return Layer(file.parent, {"mask": tuple(filter(None, masks)), "vars": names})
-
-
-def _under(wanted: str, value: Value) -> Iterator[Value]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from [item] if setting_key(key) == wanted else _under(wanted, item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _under(wanted, item)
 
 
 def _kept(name: str) -> str:

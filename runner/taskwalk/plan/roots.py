@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from taskwalk.errors import UsageError, did_you_mean
-from taskwalk.plan.listing import special_name
+from taskwalk.plan.listing import as_listed, names_in, special_name
 from taskwalk.plan.readers import FORMATS, has_known_format
 
 Parts = tuple[str, ...]
@@ -38,7 +38,7 @@ def find_roots(paths: Sequence[Path], project: Path, root: Path | None) -> dict[
             top = _root_of(outer, project)
             parts = path.relative_to(top).parts
         top = next((each for each in roots if each.resolve() == top.resolve()), top)
-        roots.setdefault(top, set()).add(_as_listed(top, parts))
+        roots.setdefault(top, set()).add(as_listed(top, parts))
     return roots
 
 
@@ -60,7 +60,7 @@ def _check(path: Path, typed: Path, *, by_default: bool) -> None:
                 'There is no "tasks" folder here. Name a folder or a file to run, '
                 'or start a project with "taskwalk init".'
             )
-        raise UsageError(f"{typed} does not exist.{did_you_mean(path.name, _names(path.parent))}")
+        raise UsageError(f"{typed} does not exist.{did_you_mean(path.name, names_in(path.parent))}")
     if _is_folder(path):
         return
     if not has_known_format(path):
@@ -93,21 +93,3 @@ def _within(folder: Path, path: Path) -> Parts | None:
         if os.path.realpath(ancestor) == real:
             return path.relative_to(ancestor).parts
     return None
-
-
-def _as_listed(folder: Path, parts: Parts) -> Parts:
-    """On Windows and macOS a path may be typed in other letters than the folder lists."""
-    listed = []
-    for part in parts:
-        names = _names(folder)
-        alike = (name for name in names if name.casefold() == part.casefold())
-        listed.append(part if part in names else next(alike, part))
-        folder /= part
-    return tuple(listed)
-
-
-def _names(folder: Path) -> list[str]:
-    try:
-        return [path.name for path in folder.iterdir()]
-    except OSError:
-        return []

@@ -26,10 +26,15 @@ def select(
 
 def _matches(task: Task, tags: set[str], keyword: str | None) -> bool:
     names = (task.id, task.title, task.metadata.get("id", ""))
-    if keyword and not any(keyword.casefold() in name.casefold() for name in names):
+    if keyword and not any(_plain(keyword) in _plain(name) for name in names):
         return False
     # The tags of a file that can't be read are not known, so it may have any.
     return not tags or bool(task.problem or tags & {tag.casefold() for tag in task.settings.tags})
+
+
+def _plain(text: str) -> str:
+    """Ids have slashes on Windows too, where people type backslashes."""
+    return text.casefold().replace("\\", "/")
 
 
 def _pruned(folder: Folder, kept: set[str]) -> Folder | None:

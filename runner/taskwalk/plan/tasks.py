@@ -11,7 +11,7 @@ from taskwalk.plan.case_names import case_names, unmasked
 from taskwalk.plan.data_files import Rows, read_data_file
 from taskwalk.plan.declared import BadSetting, at, printable
 from taskwalk.plan.files import naming, read_bytes
-from taskwalk.plan.guards import expanded, masks_of_refused
+from taskwalk.plan.guards import expanded
 from taskwalk.plan.hints import chain_hints
 from taskwalk.plan.layer import Layer, merge
 from taskwalk.plan.model import Task
@@ -20,6 +20,7 @@ from taskwalk.plan.readers import reader_for
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.prose.unrun import unrun_warnings
 from taskwalk.plan.readers.reading import Reading
+from taskwalk.plan.refused import masks_of_refused
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.tree import MOST_STEPS
 from taskwalk.settings import Settings
@@ -56,7 +57,7 @@ def read_tasks(file: Path, kind: Kind, scope: Scope) -> Read:
         if (safe := unmasked(ids, masks)) != ids:
             read = _Maker(plain, scope).make(cases, safe, own)
     except (UnreadableFile, BadSetting) as error:
-        task = unreadable(file, kind, scope, error, masks_of_refused(file))
+        task = unreadable(file, kind, scope, error, masks_of_refused(file, reading.front_matter))
         return Read([task], account=reading.account)
     said = [each for case in cases for each in (*case.warnings, *unrun_warnings(case))]
     warnings = [*dict.fromkeys(said), *read.warnings, *chain_hints(read.tasks)]

@@ -9,10 +9,10 @@ from taskwalk.plan.front_matter import split_front_matter
 from taskwalk.plan.model import Step
 from taskwalk.plan.readers.case import EMPTY, Case, check_passage
 from taskwalk.plan.readers.reading import Reading
-from taskwalk.plan.readers.text import read_phrases, read_rules
+from taskwalk.plan.readers.text import read_phrases
 from taskwalk.ui.actions import Open
 
-__all__ = ["read_cases", "read_phrases", "read_rules"]
+__all__ = ["read_cases", "read_phrases"]
 
 _LINE = re.compile(r"\S[^\n]*")
 _ASSERT = re.compile(r"assert(?:\s*:|\s|$)\s*(.*)", re.IGNORECASE)

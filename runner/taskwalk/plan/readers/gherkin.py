@@ -14,7 +14,7 @@ from taskwalk.plan.files import decode
 from taskwalk.plan.front_matter import split_front_matter
 from taskwalk.plan.model import Step
 from taskwalk.plan.placeholders import as_typed, unfilled
-from taskwalk.plan.readers.case import EMPTY, Case, Rules, check_case_count, check_passage
+from taskwalk.plan.readers.case import EMPTY, Case, check_case_count, check_passage
 from taskwalk.plan.readers.gherkin_source import Feature, parse_feature
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.reading import Reading
@@ -56,14 +56,6 @@ def read_cases(data: bytes, reading: Reading) -> list[Case]:
     for case in cases:
         case.id = case.id if places[case.id] == 1 else ""
     return cases
-
-
-def read_phrases(data: bytes) -> list[Case]:
-    return read_cases(data, Reading()) if data.strip() else []
-
-
-def read_rules(data: bytes) -> Rules:
-    return Rules(*split_front_matter(decode(data)))
 
 
 class _Reader:

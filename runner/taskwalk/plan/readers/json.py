@@ -9,16 +9,16 @@ from taskwalk.plan.readers.structured.shapes import tree_cases, tree_phrases, tr
 
 
 def read_cases(data: bytes, reading: Reading) -> list[Case]:
-    return tree_cases(load(data), reading)
+    return tree_cases(read_tree(data), reading)
 
 
 def read_phrases(data: bytes) -> list[Case]:
-    return tree_phrases(load(data))
+    return tree_phrases(read_tree(data))
 
 
 def read_rules(data: bytes) -> Rules:
-    return tree_rules(load(data))
+    return tree_rules(read_tree(data))
 
 
-def load(data: bytes) -> Value:
+def read_tree(data: bytes) -> Value:
     return load_json(decode_unfenced(data))

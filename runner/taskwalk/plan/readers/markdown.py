@@ -3,7 +3,7 @@
 from taskwalk.plan.declared import Declared
 from taskwalk.plan.files import decode
 from taskwalk.plan.front_matter import split_front_matter
-from taskwalk.plan.readers.case import Case, Rules
+from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.documents.document import document_cases, document_phrases
 from taskwalk.plan.readers.documents.lines import (
     Line,
@@ -22,10 +22,6 @@ def read_cases(data: bytes, reading: Reading) -> list[Case]:
 def read_phrases(data: bytes) -> list[Case]:
     declared, lines, _ = _lines(data)
     return document_phrases(declared, lines, step_a_line=False)
-
-
-def read_rules(data: bytes) -> Rules:
-    return Rules(*split_front_matter(decode(data)))
 
 
 def _lines(data: bytes) -> tuple[Declared, list[Line], list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from taskwalk.plan.declared import Declared
 from taskwalk.results.model import Usage
 from taskwalk.settings import Settings
 
@@ -41,3 +42,5 @@ class Reading:
     """A `Transcribe`, with the settings of the file's folder."""
     account: list[str] = field(default_factory=list)
     """For `check`: which column became what, and what was passed over and why."""
+    front_matter: Declared = field(default_factory=Declared)
+    """A document's, kept here so that its `mask` holds even if the rest is refused."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers import csv
@@ -11,6 +12,7 @@ from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.columns import HEADER_WITHIN, NoCases, Row, find_header
 from taskwalk.plan.readers.tables.headers import Headers
+from taskwalk.plan.readers.tables.rules import rules_in
 from taskwalk.plan.readers.tables.sheet import sheet_cases
 from taskwalk.plan.readers.workbooks.grid import Sheet, check_plain
 from taskwalk.plan.readers.workbooks.opening import open_sheets
@@ -47,7 +49,18 @@ def read_rules(data: bytes) -> Rules:
     # A guard such as `never` must not lapse because its row is out of sight.
     rows = [row for sheet in sheets if not sheet.name.startswith("_") for row in sheet.rows]
     check_plain(rows)
-    return csv.rules_in(rows, ", ")
+    return rules_in(rows, ", ")
+
+
+def read_rows(data: bytes) -> list[Row]:
+    """Those of the first sheet that is shown."""
+    sheets = open_sheets(data)
+    if sheets is None:
+        return csv.read_rows(data)
+    rows = next((sheet.rows for sheet in sheets if not sheet.hidden), [])
+    check_plain(rows)
+    width = len(rows[0].cells) if rows else 0
+    return [replace(row, cells=row.cells + ("",) * (width - len(row.cells))) for row in rows]
 
 
 def _cases(sheets: Sequence[Sheet], reading: Reading) -> list[Case]:

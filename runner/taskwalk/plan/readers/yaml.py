@@ -27,7 +27,7 @@ def read_cases(data: bytes, reading: Reading) -> list[Case]:
 
 
 def read_phrases(data: bytes) -> list[Case]:
-    return tree_phrases(load(data))
+    return tree_phrases(read_tree(data))
 
 
 def read_rules(data: bytes) -> Rules:
@@ -37,7 +37,7 @@ def read_rules(data: bytes) -> Rules:
     return tree_rules(parts)
 
 
-def load(data: bytes) -> Value:
+def read_tree(data: bytes) -> Value:
     loaded = load_yaml(decode_unfenced(data))
     _refuse_cut(loaded.cut)
     return _joined(loaded.documents)

@@ -34,6 +34,7 @@ _SPLIT_BY = {
 def document_cases(
     declared: Declared, lines: Sequence[Line], reading: Reading, *, step_a_line: bool
 ) -> list[Case]:
+    reading.front_matter = declared
     if not lines and not declared.values:
         raise UnreadableFile(EMPTY)
     lines = with_scenarios(unfolded(without_furniture(lines, reading.account), reading.columns))

@@ -1,1 +1,1 @@
-"""The stages between a table's rows and its cases, which `table.py` runs in order."""
+"""The stages between a table's rows and its cases, which `sheet.py` runs in order."""
