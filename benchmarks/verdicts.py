@@ -81,9 +81,7 @@ def source(commit: str | None) -> Iterator[Path]:
     command = ["git", "archive", "--format=zip", commit]
     made = subprocess.run(command, cwd=CHECKOUT, capture_output=True, check=False)
     if made.returncode:
-        raise AppError(
-            f"No commit {commit} is here. In a shallow clone: git fetch --unshallow"
-        )
+        raise AppError(f"No commit {commit} is here. In a shallow clone: git fetch --unshallow")
     with tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(io.BytesIO(made.stdout)).extractall(folder)
         yield Path(folder, "runner")

@@ -13,7 +13,7 @@ from taskwalk.agent.conversation import ToolSpec
 from taskwalk.agent.models import Models
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import Agent
-from taskwalk.agent.toolbox import Output
+from taskwalk.agent.tools.toolbox import Output
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import Node, Snapshot
 

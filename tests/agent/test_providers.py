@@ -9,7 +9,7 @@ from PIL import Image
 from agent.model_servers import KEY, PROVIDERS, Computer, Fault
 from agent.talking import DONE, JUDGING, SCREEN, Talk
 from taskwalk.agent.conversation import Result
-from taskwalk.agent.providers import line
+from taskwalk.agent.providers import connection
 from taskwalk.errors import StepError
 
 pytestmark = pytest.mark.parametrize("provider", PROVIDERS)
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.parametrize("provider", PROVIDERS)
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(line, "PAUSES", (0.001, 0.001))
+    monkeypatch.setattr(connection, "PAUSES", (0.001, 0.001))
 
 
 def test_several_calls_in_a_reply_are_all_answered_in_the_next_turn(provider):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from taskwalk.agent.toolbox import Desk, Output, ProjectTools, Toolbox
+from taskwalk.agent.tools.toolbox import Desk, Output, ProjectTools, Toolbox
 from taskwalk.errors import StepError
 
 SEED = """

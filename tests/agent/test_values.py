@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from taskwalk.agent.values import copied_number, unchecked_values
+from taskwalk.agent.expected_values import copied_number, unchecked_values
 from taskwalk.errors import StepError
 from taskwalk.running.learning.model_guards import refuse_unasked
 from taskwalk.ui.actions import Click

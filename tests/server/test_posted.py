@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from projects import rules
-from taskwalk.agent.project_tools import ProjectTools
+from taskwalk.agent.tools.project import ProjectTools
 from taskwalk.errors import StepError, UsageError
 from taskwalk.server.leash import OfferedTools, refuse_beyond
 from taskwalk.server.orders import Order, Place

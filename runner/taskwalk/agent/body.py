@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from PIL import Image
 
-from taskwalk.agent.toolbox import Toolbox
+from taskwalk.agent.tools.toolbox import Toolbox
 from taskwalk.errors import TaskwalkError
 from taskwalk.ui.actions import Action
 from taskwalk.ui.checks import Check

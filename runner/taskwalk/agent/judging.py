@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from taskwalk.agent import values
+from taskwalk.agent import expected_values
 from taskwalk.agent.body import GaveUp, Job, Refused
 from taskwalk.agent.conversation import Call, Result, View
 from taskwalk.agent.moves import unnumbered
@@ -98,7 +98,7 @@ def _read(text: str, agent: Agent, talk: Talk) -> list[Check | Judge]:
     if not meaning or len(checks) < len(meaning):
         raise Refused("It has none of the listed forms.")
     for check in (one for one in checks if not isinstance(one, Judge)):
-        if number := values.copied_number(check, body.knows):
+        if number := expected_values.copied_number(check, body.knows):
             raise Refused(
                 f"{number} is not in the task, and an expected value may not come from the screen. "
                 "Use a variable, arithmetic on the task's values, or {number} in a pattern."
@@ -121,8 +121,8 @@ def _evaluate(fresh: Sequence[Check | Judge], agent: Agent, stated: Stated) -> N
     checks = [one for one in fresh if not isinstance(one, Judge)]
     before = [body.peek(check)[1] for check in checks]
     for check, was_true, verdict in zip(checks, before, body.prove(checks), strict=True):
-        chosen = values.is_chosen(check, body.knows)
-        foreign = bool(values.foreign_numbers(check, body.knows))
+        chosen = expected_values.is_chosen(check, body.knows)
+        foreign = bool(expected_values.foreign_numbers(check, body.knows))
         seen = as_data(body.veil(verdict.observed))
         stated.evidence.append(Evidence(sentence(check), seen, was_true, foreign))
         stated.chosen += [sentence(check)] if chosen else []
@@ -141,7 +141,7 @@ def _left_out(agent: Agent, job: Job, stated: Stated) -> str:
         if not isinstance(one, Judge)
     ]
     looks = [plain(one.claim) for one in stated.checks if isinstance(one, Judge)]
-    missing = values.unchecked_values(plain(agent.body.veil(claim)), checks, looks)
+    missing = expected_values.unchecked_values(plain(agent.body.veil(claim)), checks, looks)
     return (
         f"No check covers {', '.join(f'“{one}”' for one in missing)}, which the claim gives."
         if missing

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from taskwalk.agent.conversation import Brief, Conversation
-from taskwalk.agent.providers import PROVIDERS, Endpoint, endpoint_for
+from taskwalk.agent.providers import Endpoint, endpoint_for
+from taskwalk.agent.providers.connection import Connection
 from taskwalk.agent.providers.failures import LASTING, Kind
-from taskwalk.agent.providers.line import Line
 from taskwalk.agent.providers.prices import Tokens, cost
 from taskwalk.errors import StepError
+from taskwalk.providers import PROVIDERS
 from taskwalk.results.model import Usage
 from taskwalk.settings import Settings
 
@@ -59,7 +60,7 @@ class Models:
             raise StepError(f"The model can't be called: {self.why_not(settings)}.")
         provider = importlib.import_module(account.endpoint.provider.module)
         conversation: Conversation = provider.begin(
-            Line(account.endpoint, settings, account), brief
+            Connection(account.endpoint, settings, account), brief
         )
         return conversation
 

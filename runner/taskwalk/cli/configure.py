@@ -63,7 +63,7 @@ def configure() -> None:
 
 def _ask() -> dict[str, str]:
     """By variable. An empty one is to be removed: it belonged to the model before."""
-    from taskwalk.agent.providers import PROVIDERS
+    from taskwalk.providers import PROVIDERS
 
     for name, provider in PROVIDERS.items():
         click.echo(f"  {name:<11} {retold(provider.about)}")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from taskwalk.agent.project_tools import ProjectTools
 from taskwalk.agent.tools import Tool
+from taskwalk.agent.tools.project import ProjectTools
 from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
 from taskwalk.plan.model import Task

@@ -1,55 +1,10 @@
-"""The providers of models. Each imports its SDK only when a conversation begins."""
+"""A module for each row of `taskwalk.providers`. Each is imported when a conversation begins."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from taskwalk.errors import UsageError, did_you_mean
-
-
-@dataclass(frozen=True)
-class Provider:
-    module: str
-    """Has `begin(line, brief) -> Conversation`."""
-    about: str
-    key_variable: str
-    address_variable: str
-    own_address: str = ""
-    """The maker's own service, which needs a key. Without one, the user gives the address."""
-    default_model: str = ""
-    needs_images: bool = False
-
-
-PROVIDERS = {
-    "anthropic": Provider(
-        "taskwalk.agent.providers.anthropic",
-        "Claude",
-        "ANTHROPIC_API_KEY",
-        "ANTHROPIC_BASE_URL",
-        own_address="https://api.anthropic.com",
-        default_model="claude-sonnet-4-6",
-    ),
-    "openai": Provider(
-        "taskwalk.agent.providers.openai",
-        "OpenAI's own service",
-        "OPENAI_API_KEY",
-        "OPENAI_BASE_URL",
-        own_address="https://api.openai.com/v1",
-    ),
-    "compatible": Provider(
-        "taskwalk.agent.providers.compatible",
-        "any Chat Completions server, such as Ollama, vLLM or llama.cpp",
-        "OPENAI_API_KEY",
-        "OPENAI_BASE_URL",
-    ),
-    "uitars": Provider(
-        "taskwalk.agent.providers.uitars",
-        "UI-TARS or Doubao, on Volcengine Ark or your own server",
-        "OPENAI_API_KEY",
-        "OPENAI_BASE_URL",
-        default_model="doubao-seed-1-8-251228",
-        needs_images=True,
-    ),
-}
+from taskwalk.providers import PROVIDERS, Provider
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from taskwalk.agent.conversation import Brief, Call, Conversation, Reply, Result, View
 from taskwalk.agent.providers import Endpoint, computer
+from taskwalk.agent.providers.connection import Attempt, Connection
 from taskwalk.agent.providers.content import (
     Json,
     as_count,
@@ -19,7 +20,6 @@ from taskwalk.agent.providers.content import (
     said,
 )
 from taskwalk.agent.providers.failures import refusal
-from taskwalk.agent.providers.line import Attempt, Line
 from taskwalk.agent.providers.prices import Tokens
 from taskwalk.agent.providers.quirks import quirks_of
 
@@ -45,8 +45,8 @@ _UNSUPPORTED = (
 )
 
 
-def begin(line: Line, brief: Brief) -> Conversation:
-    return _Messages(line, brief)
+def begin(connection: Connection, brief: Brief) -> Conversation:
+    return _Messages(connection, brief)
 
 
 @cache
@@ -57,11 +57,11 @@ def _client(endpoint: Endpoint) -> Anthropic:
 class _Messages:
     """The history only grows: an edit would void its thinking blocks, and the cache."""
 
-    def __init__(self, line: Line, brief: Brief) -> None:
-        self._line = line
+    def __init__(self, connection: Connection, brief: Brief) -> None:
+        self._connection = connection
         self._brief = brief
-        self._quirks = quirks_of(line.endpoint)
-        self._api = _client(line.endpoint).messages.with_streaming_response
+        self._quirks = quirks_of(connection.endpoint)
+        self._api = _client(connection.endpoint).messages.with_streaming_response
         self._history: list[Json] = []
         self._display: tuple[int, int] | None = None
         """Set where the computer tool is offered."""
@@ -69,22 +69,24 @@ class _Messages:
         """What the result of each has to echo."""
 
     def send(self, view: View, results: Sequence[Result] = ()) -> Reply:
-        screenshot = view.image if self._line.account.sees_images() else None
-        if screenshot and not self._history and computer.is_wanted(self._line, self._brief):
+        screenshot = view.image if self._connection.account.sees_images() else None
+        if screenshot and not self._history and computer.is_wanted(self._connection, self._brief):
             self._display = screenshot.size
         images = [*view.earlier, *filter(None, [view.image])]
-        turn = self._turn(view.text, images if self._line.account.sees_images() else [], results)
+        turn = self._turn(
+            view.text, images if self._connection.account.sees_images() else [], results
+        )
         messages = [*self._history, {"role": "user", "content": turn}]
         blocks, stop = self._complete(messages)
         text = "".join(as_text(block.get("text")) for block in blocks)
         if stop == "refusal":
-            raise refusal(self._line.endpoint, text)
+            raise refusal(self._connection.endpoint, text)
         if stop == "model_context_window_exceeded":
-            raise self._line.error("context")
+            raise self._connection.error("context")
         cut_off = stop in _UNFINISHED
         asked = [] if cut_off else [block for block in blocks if block.get("type") == "tool_use"]
         if not all(as_text(block.get("id")) for block in asked):
-            raise self._line.error("invalid")
+            raise self._connection.error("invalid")
         # Half a call or half a thought would be refused when it is sent back.
         kept = [_text(text)] if cut_off or not (asked or text.strip()) else blocks
         self._history = [*messages, {"role": "assistant", "content": kept}]
@@ -95,14 +97,14 @@ class _Messages:
         *earlier, last = messages
         *start, end = last["content"]
         cached = [*earlier, {**last, "content": [*start, end | _CACHE]}]
-        deadline = self._line.deadline()
+        deadline = self._connection.deadline()
         blocks: list[Json] = []
         for _ in range(_PAUSED_TURNS + 1):
             so_far = [{"role": "assistant", "content": blocks}] if blocks else []
             request = {**self._fixed(), "messages": cached + so_far}
-            data = self._line.call(request, self._post, _count, deadline=deadline)
+            data = self._connection.call(request, self._post, _count, deadline=deadline)
             if not isinstance(data.get("content"), list):
-                raise self._line.error("invalid")
+                raise self._connection.error("invalid")
             blocks = blocks + [
                 block
                 for block in as_objects(data["content"])
@@ -118,7 +120,7 @@ class _Messages:
 
     def _fixed(self) -> Json:
         request: Json = {
-            "model": self._line.endpoint.model,
+            "model": self._connection.endpoint.model,
             "max_tokens": _MAX_TOKENS,
             # Tools come before the system prompt, so this caches both for the next step too.
             "system": [_text(self._brief.system) | _CACHE],
@@ -138,8 +140,8 @@ class _Messages:
             tools.append({"type": kind, "configs": off})
         if tools:
             request["tools"] = tools
-        if self._line.settings.reasoning_effort and self._quirks.reasons:
-            request["output_config"] = {"effort": self._line.settings.reasoning_effort}
+        if self._connection.settings.reasoning_effort and self._quirks.reasons:
+            request["output_config"] = {"effort": self._connection.settings.reasoning_effort}
         return request
 
     def _post(self, request: Json, attempt: Attempt) -> Json:
@@ -155,7 +157,7 @@ class _Messages:
         for result in results:
             content = [_text(result.text)]
             # The result of a call that failed may hold only text.
-            if self._line.account.sees_images():
+            if self._connection.account.sees_images():
                 (rest if result.is_error else content).extend(map(_image, result.images))
             if result.call.id in self._computer_calls and not result.is_error:
                 home = content

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from taskwalk.agent.conversation import Brief, Call, Conversation, Reply, Result, View
 from taskwalk.agent.providers import chat
+from taskwalk.agent.providers.connection import Attempt, Connection
 from taskwalk.agent.providers.content import (
     Json,
     as_object,
@@ -15,20 +16,19 @@ from taskwalk.agent.providers.content import (
     said,
 )
 from taskwalk.agent.providers.failures import refusal
-from taskwalk.agent.providers.line import Attempt, Line
 
 
-def begin(line: Line, brief: Brief) -> Conversation:
-    return _Chat(line, brief)
+def begin(connection: Connection, brief: Brief) -> Conversation:
+    return _Chat(connection, brief)
 
 
 class _Chat:
-    def __init__(self, line: Line, brief: Brief) -> None:
-        self._line = line
-        self._api = chat.client(line.endpoint).chat.completions.with_streaming_response
+    def __init__(self, connection: Connection, brief: Brief) -> None:
+        self._connection = connection
+        self._api = chat.client(connection.endpoint).chat.completions.with_streaming_response
         self._history: list[Json] = [{"role": "system", "content": said(brief.system)}]
         self._ids: set[str] = set()
-        self._fixed: Json = {"model": line.endpoint.model}
+        self._fixed: Json = {"model": connection.endpoint.model}
         if brief.tools:
             self._fixed["tools"] = [
                 {
@@ -41,14 +41,14 @@ class _Chat:
                 }
                 for tool in brief.tools
             ]
-        if line.settings.reasoning_effort:
-            self._fixed["reasoning_effort"] = line.settings.reasoning_effort
+        if connection.settings.reasoning_effort:
+            self._fixed["reasoning_effort"] = connection.settings.reasoning_effort
 
     def send(self, view: View, results: Sequence[Result] = ()) -> Reply:
         # A tool message holds only text, so a tool's images go with the screenshot.
         images = [image for result in results for image in result.images]
         images += [*view.earlier, *filter(None, [view.image])]
-        images = images if self._line.account.sees_images() else []
+        images = images if self._connection.account.sees_images() else []
         messages = [
             *self._history,
             *(
@@ -58,7 +58,7 @@ class _Chat:
             chat.user_message(view.text, images),
         ]
         plain = chat.text_only(messages)
-        data = self._line.call(
+        data = self._connection.call(
             {**self._fixed, "messages": messages},
             self._post,
             chat.count,
@@ -78,9 +78,9 @@ class _Chat:
         choice = next(iter(as_objects(data.get("choices"))), {})
         message = as_object(choice.get("message"))
         if message.get("refusal") or choice.get("finish_reason") == "content_filter":
-            raise refusal(self._line.endpoint, as_text(message.get("refusal")))
+            raise refusal(self._connection.endpoint, as_text(message.get("refusal")))
         if not message:
-            raise self._line.error("invalid")
+            raise self._connection.error("invalid")
         content = message.get("content")
         text = as_text(content) or "".join(as_text(p.get("text")) for p in as_objects(content))
         cut_off = choice.get("finish_reason") == "length"

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 
 from taskwalk.agent.conversation import ACT, Brief, Call
+from taskwalk.agent.providers.connection import Connection
 from taskwalk.agent.providers.content import Json, as_text
-from taskwalk.agent.providers.line import Line
 from taskwalk.language.keys import parse_keys
 
 COMPUTER = "computer"
@@ -16,9 +16,9 @@ class Untranslatable(Exception):
     """Its text is told to the model."""
 
 
-def is_wanted(line: Line, brief: Brief) -> bool:
+def is_wanted(connection: Connection, brief: Brief) -> bool:
     names = {tool.name for tool in brief.tools}
-    return line.settings.computer_use and ACT in names and COMPUTER not in names
+    return connection.settings.computer_use and ACT in names and COMPUTER not in names
 
 
 def act_call(id: str, translate: Callable[[], list[Json]]) -> Call:

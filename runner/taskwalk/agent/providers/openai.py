@@ -7,6 +7,7 @@ from PIL import Image
 from taskwalk.agent.conversation import Brief, Call, Conversation, Reply, Result, View
 from taskwalk.agent.providers import computer
 from taskwalk.agent.providers.chat import client
+from taskwalk.agent.providers.connection import Attempt, Connection
 from taskwalk.agent.providers.content import (
     Json,
     as_count,
@@ -19,40 +20,41 @@ from taskwalk.agent.providers.content import (
     said,
 )
 from taskwalk.agent.providers.failures import quoted, refusal
-from taskwalk.agent.providers.line import Attempt, Line
 from taskwalk.agent.providers.prices import Tokens
 from taskwalk.agent.providers.quirks import quirks_of
 from taskwalk.errors import StepError
 
 
-def begin(line: Line, brief: Brief) -> Conversation:
-    return _Responses(line, brief)
+def begin(connection: Connection, brief: Brief) -> Conversation:
+    return _Responses(connection, brief)
 
 
 class _Responses:
-    def __init__(self, line: Line, brief: Brief) -> None:
-        self._line = line
+    def __init__(self, connection: Connection, brief: Brief) -> None:
+        self._connection = connection
         self._brief = brief
-        self._quirks = quirks_of(line.endpoint)
-        self._api = client(line.endpoint).responses.with_streaming_response
+        self._quirks = quirks_of(connection.endpoint)
+        self._api = client(connection.endpoint).responses.with_streaming_response
         self._history: list[Json] = []
         self._has_computer = False
         self._computer_calls: set[str] = set()
         self._screenshot: Image.Image | None = None
 
     def send(self, view: View, results: Sequence[Result] = ()) -> Reply:
-        screenshot = view.image if self._line.account.sees_images() else None
+        screenshot = view.image if self._connection.account.sees_images() else None
         self._screenshot = screenshot or self._screenshot
         if screenshot and not self._history and self._quirks.computer_tool:
-            self._has_computer = computer.is_wanted(self._line, self._brief)
+            self._has_computer = computer.is_wanted(self._connection, self._brief)
         # A computer call's output is a screenshot and nothing else, so its text goes here.
         told = [result_text(r) for r in results if r.call.id in self._computer_calls]
         text = "\n\n".join([*told, view.text])
         earlier = [*self._history, *map(self._output, results)]
         images = [*view.earlier, None if told else screenshot]
-        sees = self._line.account.sees_images()
+        sees = self._connection.account.sees_images()
         turn = {"role": "user", "content": _parts(text, images if sees else [])}
-        data = self._line.call({**self._fixed(), "input": [*earlier, turn]}, self._post, _count)
+        data = self._connection.call(
+            {**self._fixed(), "input": [*earlier, turn]}, self._post, _count
+        )
         reply, items = self._read(data)
         # Later turns have a newer screenshot, and go without this one.
         self._history = [*earlier, {"role": "user", "content": _parts(text, [])}, *items]
@@ -61,7 +63,7 @@ class _Responses:
     def _fixed(self) -> Json:
         # Screens of the app under test are not left with the service.
         request: Json = {
-            "model": self._line.endpoint.model,
+            "model": self._connection.endpoint.model,
             "instructions": said(self._brief.system),
             "store": False,
         }
@@ -81,8 +83,8 @@ class _Responses:
             request["tools"] = tools
         if self._quirks.reasons:
             request["include"] = ["reasoning.encrypted_content"]
-            if self._line.settings.reasoning_effort:
-                request["reasoning"] = {"effort": self._line.settings.reasoning_effort}
+            if self._connection.settings.reasoning_effort:
+                request["reasoning"] = {"effort": self._connection.settings.reasoning_effort}
         return request
 
     def _post(self, request: Json, attempt: Attempt) -> Json:
@@ -94,14 +96,14 @@ class _Responses:
             shown = {"type": "computer_screenshot", "image_url": data_url(self._screenshot)}
             return {"type": "computer_call_output", "call_id": result.call.id, "output": shown}
         text = result_text(result)
-        shows = result.images and self._line.account.sees_images()
+        shows = result.images and self._connection.account.sees_images()
         output = _parts(text, result.images) if shows else text
         return {"type": "function_call_output", "call_id": result.call.id, "output": output}
 
     def _read(self, data: Json) -> tuple[Reply, list[Json]]:
         """The reply, and the items that stand for it in the history."""
         if not isinstance(data.get("output"), list):
-            raise self._line.error("invalid")
+            raise self._connection.error("invalid")
         items = as_objects(data["output"])
         parts = [
             part
@@ -111,7 +113,7 @@ class _Responses:
         ]
         refused = "".join(as_text(part.get("refusal")) for part in parts)
         if refused or as_object(data.get("incomplete_details")).get("reason") == "content_filter":
-            raise refusal(self._line.endpoint, refused)
+            raise refusal(self._connection.endpoint, refused)
         text = "".join(as_text(part.get("text")) for part in parts)
         cut_off = data.get("status") not in ("completed", None)
         asked = [item for item in items if item.get("type") in ("function_call", "computer_call")]
@@ -123,7 +125,7 @@ class _Responses:
     def _call(self, item: Json) -> Call:
         id = as_text(item.get("call_id"))
         if not id:
-            raise self._line.error("invalid")
+            raise self._connection.error("invalid")
         if item["type"] == "function_call":
             return read_call(id, item.get("name"), item.get("arguments"))
         if checks := as_objects(item.get("pending_safety_checks")):
@@ -131,10 +133,10 @@ class _Responses:
             raise StepError(
                 "OpenAI wants a person to confirm the model's next action, which taskwalk never "
                 "does for you. Look at the screen, and write this step as literal sentences. "
-                f"({quoted(words, self._line.endpoint)})"
+                f"({quoted(words, self._connection.endpoint)})"
             )
         if not self._has_computer:
-            raise self._line.error("invalid")
+            raise self._connection.error("invalid")
         self._computer_calls.add(id)
         given = as_objects(item.get("actions")) or [as_object(item.get("action"))]
         return computer.act_call(id, lambda: [done for one in given for done in _actions(one)])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from taskwalk.agent.conversation import ACT, Brief, Conversation, Reply, Result, View
 from taskwalk.agent.providers import chat
+from taskwalk.agent.providers.connection import Attempt, Connection
 from taskwalk.agent.providers.content import (
     Json,
     as_object,
@@ -16,7 +17,6 @@ from taskwalk.agent.providers.content import (
     said,
 )
 from taskwalk.agent.providers.failures import Failure, refusal
-from taskwalk.agent.providers.line import Attempt, Line
 from taskwalk.agent.providers.quirks import quirks_of
 from taskwalk.agent.providers.uitars_calls import Frame, read_reply
 from taskwalk.bundled import bundled_folder
@@ -25,26 +25,26 @@ _PATCH = 28
 _FEWEST_PIXELS = 100 * _PATCH * _PATCH
 
 
-def begin(line: Line, brief: Brief) -> Conversation:
-    return _Tars(line, brief)
+def begin(connection: Connection, brief: Brief) -> Conversation:
+    return _Tars(connection, brief)
 
 
 class _Tars:
-    def __init__(self, line: Line, brief: Brief) -> None:
-        self._line = line
+    def __init__(self, connection: Connection, brief: Brief) -> None:
+        self._connection = connection
         self._brief = brief
-        self._quirks = quirks_of(line.endpoint)
-        self._api = chat.client(line.endpoint).chat.completions
+        self._quirks = quirks_of(connection.endpoint)
+        self._api = chat.client(connection.endpoint).chat.completions
         system = _system(brief, self._quirks.action_form)
         self._history: list[Json] = [{"role": "system", "content": said(system)}]
         self._frame: Frame | None = None
         self._fixed: Json = {
-            "model": line.endpoint.model,
+            "model": connection.endpoint.model,
             "stream_options": {"include_usage": True},
             "temperature": 0,
         }
-        if line.settings.reasoning_effort and self._quirks.reasons:
-            self._fixed["reasoning_effort"] = line.settings.reasoning_effort
+        if connection.settings.reasoning_effort and self._quirks.reasons:
+            self._fixed["reasoning_effort"] = connection.settings.reasoning_effort
 
     def send(self, view: View, results: Sequence[Result] = ()) -> Reply:
         # The screenshot comes last, since points are taken to be in the last image.
@@ -57,10 +57,10 @@ class _Tars:
             images.append(view.image.resize(sent))
         told = [f"{result.call.name}: {result_text(result)}" for result in results]
         messages = [*self._history, chat.user_message("\n\n".join([*told, view.text]), images)]
-        data = self._line.call({**self._fixed, "messages": messages}, self._post, chat.count)
+        data = self._connection.call({**self._fixed, "messages": messages}, self._post, chat.count)
         text = data["text"]
         if data["refusal"] or data["finish"] == "content_filter":
-            raise refusal(self._line.endpoint, data["refusal"])
+            raise refusal(self._connection.endpoint, data["refusal"])
         self._history = [*chat.text_only(messages), {"role": "assistant", "content": said(text)}]
         # A stream that ends without a reason has broken off.
         if data["finish"] in ("length", ""):

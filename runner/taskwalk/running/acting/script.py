@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from taskwalk.agent.toolbox import Toolbox
+from taskwalk.agent.tools.toolbox import Toolbox
 from taskwalk.errors import StepError
 from taskwalk.language import variables
 from taskwalk.language.printer import sentence

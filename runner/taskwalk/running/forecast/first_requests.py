@@ -5,10 +5,10 @@ from pathlib import Path
 
 from taskwalk.agent import acting, apps, judging
 from taskwalk.agent.body import Earlier, Job
-from taskwalk.agent.builtin_tools import Desktop
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import own_tools, with_listing
-from taskwalk.agent.toolbox import Desk, ProjectTools, Toolbox
+from taskwalk.agent.tools.built_in import Desktop
+from taskwalk.agent.tools.toolbox import Desk, ProjectTools, Toolbox
 from taskwalk.language.understand import Line
 from taskwalk.plan.model import Task
 from taskwalk.running.learning.body import facts_of, step_text

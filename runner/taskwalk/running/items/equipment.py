@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from taskwalk.agent.builtin_tools import Desktop
 from taskwalk.agent.models import Models
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import Agent
-from taskwalk.agent.toolbox import Desk, ProjectTools, Toolbox
+from taskwalk.agent.tools.built_in import Desktop
+from taskwalk.agent.tools.toolbox import Desk, ProjectTools, Toolbox
 from taskwalk.recordings.experience import Shelf
 from taskwalk.results.events import Event, Listener, Said
 from taskwalk.results.model import Finding

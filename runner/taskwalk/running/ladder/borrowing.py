@@ -7,7 +7,7 @@ there had been no lesson, and only a value of the tester's own can fail the step
 from collections.abc import Sequence
 
 from taskwalk.agent.body import Refused
-from taskwalk.agent.values import expected_texts
+from taskwalk.agent.expected_values import expected_texts
 from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line
 from taskwalk.recordings.experience import Shelved

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from taskwalk.agent.values import expected_texts
+from taskwalk.agent.expected_values import expected_texts
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence

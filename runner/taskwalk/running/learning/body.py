@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 from PIL import Image
 
 from taskwalk.agent.body import Earlier, Refused, TaskFacts, Wish
-from taskwalk.agent.toolbox import Toolbox
+from taskwalk.agent.tools.toolbox import Toolbox
 from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
 from taskwalk.language.variables import fill

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from taskwalk.agent.values import expected_texts
+from taskwalk.agent.expected_values import expected_texts
 from taskwalk.running.learning.scenery import Scenery
 from taskwalk.running.learning.wording import may_look_back
 from taskwalk.ui import actions as a

@@ -69,7 +69,7 @@ Post = Callable[[Json, Attempt], Json]
 
 
 @dataclass(frozen=True)
-class Line:
+class Connection:
     endpoint: Endpoint
     settings: Settings
     account: Account

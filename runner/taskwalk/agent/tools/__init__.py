@@ -1,4 +1,4 @@
-"""What a tool is."""
+"""Tools: what one is, the built-in ones, a project's own, and the toolbox that calls them."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -9,8 +9,8 @@ from typing import Any
 
 from PIL import Image
 
-from taskwalk.agent.fence import Fence
 from taskwalk.agent.tools import Tool
+from taskwalk.agent.tools.fence import Fence
 from taskwalk.errors import StepError
 
 FILES = "files"

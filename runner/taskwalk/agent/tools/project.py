@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from taskwalk.agent.tool_arguments import schema_problem
 from taskwalk.agent.tools import Tool
+from taskwalk.agent.tools.arguments import schema_problem
 from taskwalk.errors import StepError
 
 log = logging.getLogger(__name__)
@@ -110,7 +110,7 @@ def _named(listed: list[object]) -> dict[str, Tool]:
 
 
 def _as_tool(given: object) -> Tool:
-    from taskwalk.agent.function_tool import FunctionTool
+    from taskwalk.agent.tools.functions import FunctionTool
 
     label = getattr(given, "__name__", type(given).__name__)
     if inspect.isclass(given):

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from taskwalk.agent import tool_arguments
-from taskwalk.agent.builtin_tools import Desk, builtin_tools
 from taskwalk.agent.conversation import ToolSpec
-from taskwalk.agent.project_tools import FILE, ProjectTools, describe
 from taskwalk.agent.tools import Tool
+from taskwalk.agent.tools import arguments as tool_arguments
+from taskwalk.agent.tools.built_in import Desk, builtin_tools
+from taskwalk.agent.tools.project import FILE, ProjectTools, describe
 from taskwalk.errors import StepError, did_you_mean
 
 __all__ = ["Desk", "Output", "ProjectTools", "Toolbox"]
