@@ -1,8 +1,10 @@
 # Each target installs what it needs first, so any of them works in a fresh clone.
 
 PYTHON ?= python3
-BIN := .venv/bin
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+VENV := .venv
+PINS := constraints.txt
+BIN := $(VENV)/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
 # Without bytecode, each of the runs that tests and benchmarks start would compile all the source.
 unexport PYTHONDONTWRITEBYTECODE
@@ -12,30 +14,40 @@ APT = $$(test "$$(id -u)" = 0 || echo sudo) env DEBIAN_FRONTEND=noninteractive a
 apt_install = command -v apt-get >/dev/null && echo "Installing $(1) with apt-get ..." \
 	&& { $(APT) update; $(APT) install -y --no-install-recommends $(1) >/dev/null; }
 
-.PHONY: help demo test quick lint bench browser programs
+.PHONY: help demo test pytest lowest quick lint bench browser programs
 .NOTPARALLEL:
 
 help:
 	@echo 'make demo    run the demo tasks; ARGS="--var bug=on" shows a failure'
 	@echo 'make test    run every test and linter'
 	@echo 'make quick   run the linters, and the tests that need no browser or download'
+	@echo 'make lowest  run every test with the oldest libraries that pyproject.toml allows'
 	@echo 'make bench   run the benchmarks; BENCHMARKS="speed ocr" picks some'
 
 demo: browser
 	$(BIN)/taskwalk run $(ARGS)
 
-test: .venv/.dev browser programs
-	$(BIN)/pytest -n 2 $(ARGS)
-	@$(MAKE) --no-print-directory lint
+test: pytest lint
 
-quick: .venv/.dev
+pytest: $(VENV)/.dev browser programs
+	$(BIN)/pytest -n 2 $(ARGS)
+
+# Each ">=" of pyproject.toml becomes a pin, in a virtual environment of its own.
+lowest:
+	@mkdir -p .cache
+	@grep -oE '"[A-Za-z][^" ]*>=[0-9.]+' pyproject.toml \
+		| sed -E 's/"//; s/\[.*\]//; s/>=/==/' > .cache/lowest.txt
+	@$(MAKE) --no-print-directory pytest VENV=.cache/lowest PINS=.cache/lowest.txt
+
+quick: $(VENV)/.dev
 	$(BIN)/pytest -m "not slow and not browser" $(ARGS)
 	@$(MAKE) --no-print-directory lint
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
 # One that misses its target doesn't stop the others. The commit is the last that had met none of
@@ -43,7 +55,7 @@ lint: .venv/.dev
 BENCHMARKS := startup snapshot speed footprint hover planning report workers faults replay \
 	experience filters ocr verdicts-first verdicts
 ROUNDS := 10
-bench: .venv/.dev browser programs
+bench: $(VENV)/.dev browser programs
 	@missed=; for name in $(BENCHMARKS); do echo; echo "== $$name"; case $$name in \
 		verdicts-first) script="verdicts.py --jobs 3 --commit 4c35bfa";; \
 		verdicts) script="verdicts.py --jobs 5 --rounds $(ROUNDS)";; \
@@ -51,7 +63,7 @@ bench: .venv/.dev browser programs
 	esac; $(BIN)/python benchmarks/$$script || missed="$$missed $$name"; done; \
 	test -z "$$missed" || { echo "These failed, or missed their target:$$missed"; exit 1; }
 
-browser: .venv/.runtime
+browser: $(VENV)/.runtime
 	$(BIN)/taskwalk doctor --install
 
 # The tests fetch some of the apps that they run against with npm, make a video with ffmpeg,
@@ -73,15 +85,15 @@ $(BIN)/pip:
 		package=$$($(PYTHON) -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])'); \
 		$(call apt_install,$$package); } \
 		|| { echo "$(PYTHON) can't make a virtual environment. Install $$package."; exit 1; }
-	@echo "Making a virtual environment in .venv ..."
-	@$(PYTHON) -m venv .venv
+	@echo "Making a virtual environment in $(VENV) ..."
+	@$(PYTHON) -m venv $(VENV)
 
-.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing taskwalk into .venv ..."
+$(VENV)/.runtime: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing taskwalk into $(VENV) ..."
 	@$(PIP_INSTALL) -e .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing taskwalk and its development tools into .venv ..."
+$(VENV)/.dev: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing taskwalk and its development tools into $(VENV) ..."
 	@$(PIP_INSTALL) -e ".[dev]"
-	@touch .venv/.runtime $@
+	@touch $(VENV)/.runtime $@
