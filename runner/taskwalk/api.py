@@ -130,8 +130,10 @@ def run_request(
             edited = {"outdated": outdated(earlier, portion, project.secrets)}
             start = start.model_copy(update={"run": start.run.model_copy(update=edited)})
         events = EventLog(start, earlier, journal, listeners, project.secrets)
-        dispatcher = Dispatcher(portion, start.items, events, stop, fail_fast=options.fail_fast)
         values, app = built_in(date.today(), start.origin.unique), App(project.folder)
+        dispatcher = Dispatcher(
+            portion, start.items, events, stop, fail_fast=options.fail_fast, built_in=values
+        )
         run = Run(portion, project, folder, values, dispatcher, events, app, stop, start.run.shard)
         try:
             with suppress(Aborted):

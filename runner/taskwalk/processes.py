@@ -7,16 +7,25 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, BinaryIO
+from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:
     import psutil
 
 _POLL = 0.05
 _ORPHANS_GRACE = 2
+APART: dict[str, Any] = {
+    "start_new_session": True,
+    # Ctrl-Break and a closing window reach every process of a console, whatever its group. So the
+    # process gets a console of its own, which has no window.
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    | getattr(subprocess, "CREATE_NO_WINDOW", 0),
+}
+"""For `Popen`: what happens at the terminal does not reach the process."""
+
 _BOOT = (
     "import json, pkgutil, sys; sys.path[:] = json.loads(sys.argv[2]); "
     "pkgutil.resolve_name(sys.argv[1])()"
@@ -36,8 +45,7 @@ def start_python(
         stdout=subprocess.PIPE,
         stderr=stderr,
         env=env,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        **APART,
     )
 
 
@@ -61,8 +69,10 @@ class ProcessTree:
 
         self._pid = pid
         self._leader: psutil.Process | None = None
+        self._began = time.time()
         with suppress(psutil.Error):
             self._leader = psutil.Process(pid)
+            self._began = self._leader.create_time()
 
     def end(self, grace: float) -> None:
         import psutil
@@ -84,15 +94,29 @@ class ProcessTree:
         members = {self._leader} if self._leader and self._leader.is_running() else set()
         if not members and psutil.pid_exists(self._pid):
             return set()  # Its number has gone to a stranger, so its session is empty.
-        if sys.platform != "win32":
-            # What it left behind is no longer its child.
-            for other in psutil.process_iter():
-                with suppress(OSError):
-                    members |= {other} if os.getsid(other.pid) == self._pid else set()
+        members.update(self._left_behind())
         for member in list(members):
             with suppress(psutil.Error):
                 members.update(member.children(recursive=True))
         return members
+
+    def _left_behind(self) -> "Iterator[psutil.Process]":
+        """Also what outlives the leader, and so is found through no parent."""
+        import psutil
+
+        if sys.platform == "win32":
+            if self._leader and self._leader.is_running():
+                return
+            # There an orphan keeps its parent's number, which an earlier process may have had too.
+            for other in psutil.process_iter():
+                with suppress(psutil.Error):
+                    if other.create_time() >= self._began and other.ppid() == self._pid:
+                        yield other
+        else:
+            for other in psutil.process_iter():
+                with suppress(OSError):
+                    if os.getsid(other.pid) == self._pid:
+                        yield other
 
 
 class Watchdog:

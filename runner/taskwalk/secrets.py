@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -42,13 +43,18 @@ class Secrets:
     def __bool__(self) -> bool:
         return self._pattern is not None
 
+    def _value(self, name: str) -> str:
+        # Windows ignores the case of a variable's name, and Python hands them all over in capitals.
+        same = name.upper() if sys.platform == "win32" and name not in self._given else name
+        return self._environ.get(same) or self._environ.get(name, "")
+
     def has(self, name: str) -> bool:
-        return bool(self._environ.get(name)) and not _MODEL_KEYS.fullmatch(name)
+        return bool(self._value(name)) and not _MODEL_KEYS.fullmatch(name)
 
     def get(self, name: str) -> str:
         if _MODEL_KEYS.fullmatch(name):
             raise StepError(f"{name} is a model's key, and is never given to an app.")
-        value = self._environ.get(name)
+        value = self._value(name)
         if not value:
             raise StepError(
                 f"The secret {name} is not set. Set that environment variable, or add it to .env."
@@ -58,8 +64,10 @@ class Secrets:
 
     def add_named_in(self, texts: Iterable[str]) -> None:
         """A page may show a secret before any step has typed it."""
-        names = {name for text in texts for name in REFERENCE.findall(text)}
-        self.add(self._environ.get(name, "") for name in names)
+        self.add_named({name for text in texts for name in REFERENCE.findall(text)})
+
+    def add_named(self, names: Iterable[str]) -> None:
+        self.add(map(self._value, names))
 
     def add(self, values: Iterable[str]) -> None:
         new = {value for value in values if value.strip()} - self.values

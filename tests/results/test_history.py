@@ -135,7 +135,7 @@ def test_a_task_keeps_its_past_when_it_is_renamed_renumbered_or_edited(tmp_path)
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text[: len(text) - 40], "damaged"),
         (lambda text: text.replace('"outcome": "failed"', '"outcome": 7'), "damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer taskwalk"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "/results.json has format 2"),
     ],
 )
 def test_a_run_that_cannot_be_read_is_named_and_left_out(tmp_path, spoil, why):

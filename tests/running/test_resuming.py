@@ -66,10 +66,23 @@ def test_a_teardown_is_owed_again_once_its_folder_was_entered_again(project):
     assert play.order == []
 
 
-def test_the_verdict_names_a_teardown_that_passed_only_the_second_time(project):
+@pytest.mark.parametrize(("outcome", "status"), [("failed", 1), ("error", 3)])
+def test_a_teardown_that_did_not_pass_is_not_made_good_by_its_next_run(project, outcome, status):
+    play = Play(project, FILES, {"setup": ["error"], "teardown": [outcome]}, retries=1)
+
+    item = play.run()["teardown"]
+
+    assert (item.outcome, [one.outcome for one in item.other_attempts]) == (outcome, ["passed"])
+    assert (play.result.exit_status, verdict(play.result).readiness != "ready") == (status, True)
+
+
+def test_a_teardown_that_was_cut_off_is_owed_though_an_earlier_run_of_it_failed(project):
     play = Play(project, FILES, {"setup": ["error"], "teardown": ["failed"]}, retries=1)
     play.run()
-    assert "a setup passed on a retry and a teardown passed on" in str(verdict(play.result))
+
+    item = resume(play, killed_after(play, "item_started", "teardown"))["teardown"]
+
+    assert (play.order, item.outcome) == (["setup", "teardown"], "failed")
 
 
 def test_tasks_that_were_edited_or_added_leave_a_resumed_run_incomplete(project):

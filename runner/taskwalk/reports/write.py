@@ -10,9 +10,9 @@ from taskwalk.reports.summary import summary
 from taskwalk.reports.ticket import Tickets
 from taskwalk.reports.workbook import workbook
 from taskwalk.results.digest import digest_of, stored
+from taskwalk.results.folder import DIGEST
 from taskwalk.results.history import history_of
 from taskwalk.results.model import RunResult
-from taskwalk.results.workspace import DIGEST
 from taskwalk.translation import in_files
 
 

@@ -23,13 +23,19 @@ def folded(runs: Sequence[ItemResult], unstarted: ItemResult | None = None) -> I
     latest = max(run.resumes for run in runs)
     standing = map(_standing, reversed(places.values()))
     counted = (run for run in standing if run.outcome != "not_run" or run.resumes == latest)
-    ranks = ("passed", "not_run", "blocked", "error", "failed")
-    main = max(counted, key=lambda one: ranks.index(one.outcome))
+    main = max(counted, key=_badness)
+    if main.kind == "teardown" and main.outcome != "not_run":
+        # A teardown is never retried. Each of its runs had a mess of its own to clear.
+        main = max((main, *(run for run in runs if run.outcome in BROKEN)), key=_badness)
     if main.outcome == "not_run" and unstarted and unstarted.outcome != "not_run":
         main = unstarted
     others = tuple(run for run in runs if run is not main)
     flaky = main.outcome == "passed" and any(map(_went_wrong, others))
     return main.model_copy(update={"other_attempts": others, "flaky": flaky}) if others else main
+
+
+def _badness(run: ItemResult) -> int:
+    return ("passed", "not_run", "blocked", "error", "failed").index(run.outcome)
 
 
 def _standing(runs: list[ItemResult]) -> ItemResult:

@@ -10,9 +10,10 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from taskwalk.results.folder import RESULTS
+from taskwalk.results.folder import DIGEST, RESULTS
 from taskwalk.results.model import FORMAT, Kind, Outcome, Record, RunInfo, RunResult, Usage
-from taskwalk.results.workspace import DIGEST, format_of, is_plain
+from taskwalk.results.versions import refuse_newer_run
+from taskwalk.results.workspace import is_plain
 
 State = Outcome | Literal["flaky", "unchecked"]
 """An outcome, with the passes on a retry and those that checked nothing set apart."""
@@ -72,7 +73,11 @@ def _dumped(digest: Digest, source: tuple[int, int] | None) -> bytes:
 
 
 def read_digest(folder: Path) -> Digest:
-    """`results.json` has the last word. Without it, as in a CI cache, the digest stands alone."""
+    """`results.json` has the last word. Without it, as in a CI cache, the digest stands alone.
+
+    Raises `Unusable` or `NewerFormat`.
+    """
+    refuse_newer_run(folder)
     source = _stamp(folder / RESULTS)
     try:
         digest = Digest.model_validate_json(_read(folder / DIGEST))
@@ -80,7 +85,7 @@ def read_digest(folder: Path) -> Digest:
             return digest
     except (Unusable, ValidationError):
         if source is None:
-            raise Unusable(f"its {DIGEST} is damaged, or from a newer taskwalk") from None
+            raise Unusable(f"its {DIGEST} is damaged") from None
     try:
         digest = _digest(_Results.model_validate_json(_read(folder / RESULTS)))
     except ValidationError:
@@ -91,12 +96,9 @@ def read_digest(folder: Path) -> Digest:
 
 def _read(file: Path) -> bytes:
     try:
-        data = file.read_bytes()
+        return file.read_bytes()
     except OSError as error:
         raise Unusable(f"its {file.name} can't be read ({error.strerror})") from None
-    if format_of(data) > FORMAT:
-        raise Unusable("it is from a newer taskwalk")
-    return data
 
 
 def _keep(content: bytes, folder: Path) -> None:

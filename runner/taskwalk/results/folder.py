@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
@@ -13,12 +14,17 @@ from taskwalk.errors import UsageError
 
 JOURNAL = "journal.jsonl"
 RESULTS = "results.json"
+DIGEST = "history.json"
 LOG = "run.log"
 
+_LONGEST_NAME = 60
+"""A task's name comes twice in its report's path, and Windows allows a path 259 characters."""
 _LONGEST_NAME_BYTES = 100
+_TAIL = 20
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]')
 _RESERVED = re.compile(
-    r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*\.(?:html|md|json|jsonl|xml|log|css|xlsx|js)",
+    r"(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\..*)?"
+    r"|.*\.(?:html|md|json|jsonl|xml|log|css|xlsx|js)",
     re.IGNORECASE,
 )
 
@@ -47,11 +53,11 @@ def task_folders(paths: Sequence[Sequence[str]]) -> list[str]:
     used = [1] * len(paths)
     while True:
         names = [_safe("_".join(path[-parts:])) for path, parts in zip(paths, used, strict=True)]
-        taken = Counter(name.casefold() for name in names)
+        taken = Counter(_key(name) for name in names)
         growing = [
             place
             for place, name in enumerate(names)
-            if taken[name.casefold()] > 1 and used[place] < len(paths[place])
+            if taken[_key(name)] > 1 and used[place] < len(paths[place])
         ]
         if not growing:
             break
@@ -59,21 +65,38 @@ def task_folders(paths: Sequence[Sequence[str]]) -> list[str]:
             used[place] += 1
     seen: Counter[str] = Counter()
     for place, name in enumerate(names):
-        seen[name.casefold()] += 1
-        number = seen[name.casefold()]
-        while number > 1 and (names[place] == name or taken[names[place].casefold()]):
+        seen[_key(name)] += 1
+        number = seen[_key(name)]
+        while number > 1 and (names[place] == name or taken[_key(names[place])]):
             names[place] = f"{name}_{number}"
             number += 1
-        taken[names[place].casefold()] += 1
+        taken[_key(names[place])] += 1
     return names
+
+
+def _key(name: str) -> str:
+    """Equal for names that Windows or macOS takes for the same folder."""
+    return unicodedata.normalize("NFC", name.upper().casefold())
+
+
+def _shortened(name: str) -> str:
+    """The end is kept, since a case's id is there."""
+
+    def fits(text: str) -> bool:
+        units = len(text.encode("utf-16-le")) // 2
+        return units <= _LONGEST_NAME and len(text.encode()) <= _LONGEST_NAME_BYTES
+
+    if fits(name):
+        return name
+    cuts = (f"{name[:size]}_{name[-_TAIL:]}" for size in range(_LONGEST_NAME, -1, -1))
+    return next(filter(fits, cuts))
 
 
 def _safe(name: str) -> str:
     """A name that Windows, macOS and Linux all take, and that is none of the run's own files."""
     encoding = sys.getfilesystemencoding()
     name = name.encode(encoding, "replace").decode(encoding)  # a "?" for what it can't hold
-    name = _UNSAFE.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
-    name = name.strip(". ") or "task"
+    name = _shortened(_UNSAFE.sub("_", name)).strip(". ") or "task"
     return f"{name.replace('.', '_')}_" if _RESERVED.fullmatch(name) else name
 
 

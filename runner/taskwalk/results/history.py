@@ -10,8 +10,9 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from taskwalk.results.digest import Digest, Line, State, Unusable, read_digest
-from taskwalk.results.folder import RESULTS
+from taskwalk.results.folder import DIGEST, RESULTS
 from taskwalk.results.model import RunInfo
+from taskwalk.results.versions import NewerFormat, refuse_newer_run
 from taskwalk.results.workspace import Entry, entries, entry_of
 
 MOST_RUNS = 30
@@ -105,7 +106,7 @@ def past_seconds(workspace: Path) -> dict[str, float]:
     for entry in entries(workspace)[:RECENT]:
         try:
             lines = read_digest(entry.folder).items
-        except Unusable:
+        except (Unusable, NewerFormat):  # The history names it.
             continue
         seconds = {
             line[0]: line[4] for line in lines if line[3] in (*_JUDGED, "unchecked")
@@ -116,14 +117,23 @@ def past_seconds(workspace: Path) -> dict[str, float]:
 def _without_a_head(folder: Path, runs: Sequence[Entry]) -> list[str]:
     """Their start is not known, so their names must say whether they are recent and earlier."""
     readable = {entry.folder for entry in runs}
-    before = [
-        file.parent for file in folder.parent.glob(f"[0-9]*/{RESULTS}") if file.parent < folder
-    ]
-    lost = [each for each in sorted(before)[-MOST_RUNS:] if each not in readable]
-    return [_left_out(each, f"its {RESULTS} is damaged") for each in lost]
+    files = (file for name in (DIGEST, RESULTS) for file in folder.parent.glob(f"[0-9]*/{name}"))
+    before = {file.parent: file.name for file in files if file.parent < folder}
+    left_out = []
+    for lost in (each for each in sorted(before)[-MOST_RUNS:] if each not in readable):
+        try:
+            refuse_newer_run(lost)
+            raise Unusable(f"its {before[lost]} is damaged")
+        except (Unusable, NewerFormat) as why:
+            left_out.append(_left_out(lost, why))
+    return left_out
 
 
-def _left_out(folder: Path, why: str) -> str:
+def _left_out(folder: Path, why: Exception) -> str:
+    if isinstance(why, NewerFormat):
+        # A report is handed on, so it names the file without this machine's folders.
+        said = str(why).replace(f"{folder}{os.sep}", f"{folder.name}/")
+        return f"The run {folder.name} is left out of the history. {said}"
     return f"The run {folder.name} is left out of the history: {why}."
 
 
@@ -146,8 +156,8 @@ def _comparable(
     for entry in islice(fitting.values(), _MOST_READ):
         try:
             yield read_digest(entry.folder)
-        except Unusable as why:
-            left_out.append(_left_out(entry.folder, str(why)))
+        except (Unusable, NewerFormat) as why:
+            left_out.append(_left_out(entry.folder, why))
 
 
 def _compared(now: Digest, old: Digest) -> _Earlier:

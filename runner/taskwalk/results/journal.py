@@ -1,6 +1,5 @@
 """The journal: every event on a line of its own, from which results can be made again."""
 
-import json
 import re
 import sys
 from datetime import datetime
@@ -11,10 +10,12 @@ from pydantic import Field, TypeAdapter
 
 from taskwalk.errors import UsageError
 from taskwalk.results.events import Event, ItemFinished, RunStarted
-from taskwalk.results.model import FORMAT, ItemResult
+from taskwalk.results.model import ItemResult
 from taskwalk.results.tally import Tally
+from taskwalk.results.versions import refuse_newer, refuse_newer_run
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
+_START = re.compile(rb'\{\s*"event"\s*:\s*"run_started"')
 _SHARD = re.compile(r"(?:[0-9]{1,4}/[0-9]{1,4})?")
 _REPORT = re.compile(r"(?!\.\.?/)[^/\\:\0]+/[^/\\:\0]+\.md")
 
@@ -68,16 +69,19 @@ def _lock(file: BinaryIO) -> bool:
 
 
 def read_journal(path: Path) -> Tally:
+    """Also refuses a run whose other files are newer, since the caller may go on to write them."""
+    refuse_newer_run(path.parent)
     try:
         lines = path.read_bytes().split(b"\n")
     except OSError as error:
         raise UsageError(f"{path} can't be read ({error.strerror}). Name a run's folder.") from None
-    _refuse_newer(path, lines[0])
     tally: Tally | None = None
     # What follows the last line's end was cut short by a crash.
     for number, line in enumerate(lines[:-1], 1):
         if not line.strip():
             continue
+        if _START.match(line):  # A later taskwalk may have resumed it.
+            refuse_newer(path, line)
         try:
             event = _checked(_EVENT.validate_json(line))
             if tally:
@@ -105,15 +109,3 @@ def _checked(event: Event) -> Event:
         if not _REPORT.fullmatch(item.report):
             raise ValueError(item.report)
     return event
-
-
-def _refuse_newer(path: Path, first_line: bytes) -> None:
-    try:
-        version = json.loads(first_line)["format"]
-    except (ValueError, KeyError, TypeError):
-        return
-    if isinstance(version, int) and version > FORMAT:
-        raise UsageError(
-            f"{path} has format {version}, and this taskwalk reads up to format {FORMAT}. "
-            "Upgrade taskwalk."
-        )

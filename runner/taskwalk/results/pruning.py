@@ -9,7 +9,8 @@ from pathlib import Path, PureWindowsPath
 
 from taskwalk.results.attempts import evidence_of
 from taskwalk.results.folder import JOURNAL, RESULTS
-from taskwalk.results.model import FORMAT, ItemResult, RunResult
+from taskwalk.results.model import ItemResult, RunResult
+from taskwalk.results.versions import NewerFormat, refuse_newer_run
 from taskwalk.results.workspace import Entry, entries, is_plain, peek
 
 # The index goes last, so that its absence marks a run as done with.
@@ -48,10 +49,9 @@ def _is_ours(entry: Entry) -> bool:
 
 def _strip(folder: Path) -> None:
     try:
+        refuse_newer_run(folder)
         result = RunResult.model_validate_json((folder / RESULTS).read_bytes())
-    except ValueError:
-        return
-    if result.format > FORMAT:
+    except (NewerFormat, ValueError):
         return
     emptied: set[Path] = set()
     for name in (name for item in result.items for name in _files(item)):

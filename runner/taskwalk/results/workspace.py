@@ -12,14 +12,11 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from taskwalk.results.folder import RESULTS
-
-DIGEST = "history.json"
+from taskwalk.results.folder import DIGEST, RESULTS
 
 _HEAD_BYTES = 1 << 14
 _MOUNT_POINT = 0xA0000003
 _NUMBERS = re.compile(r"(\d+)")
-_FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})')
 _NOT_A_RUN = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OSError)
 
 
@@ -75,12 +72,6 @@ def entry_of(folder: Path, run: Mapping[str, Any]) -> Entry | None:
         return Entry(folder, str(run["id"]), started, str(run.get("shard", "")), selection)
     except _NOT_A_RUN:
         return None
-
-
-def format_of(data: bytes) -> int:
-    """Without reading the rest, which a newer format may have changed."""
-    found = _FORMAT.search(data[:_HEAD_BYTES])
-    return int(found[1]) if found else 0
 
 
 def is_plain(path: Path) -> bool:

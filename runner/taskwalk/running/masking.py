@@ -1,6 +1,5 @@
 """Makes what leaves the runner fit to be stored and shown: secrets masked, long texts cut."""
 
-import logging
 from collections.abc import Iterator
 from typing import Any, TypeVar, cast
 
@@ -16,7 +15,8 @@ T = TypeVar("T")
 # These are taskwalk's own words and paths. A short secret must not rewrite them.
 _OWN = frozenset(
     {"event", "id", "kind", "outcome", "how", "started", "taskwalk_version"}
-    | {"report", "screenshot", "files", "trace", "video", "frames", "debug_files"}
+    | {"report", "screenshot", "files", "trace", "video", "frames", "debug_files", "log"}
+    | {"continues", "outdated", "paths", "root", "platform", "missing_shards"}
     | {"worker", "shard", "unique", "plan_fingerprint"}
 )
 _LONGEST = {"observed": 400, "reason": 900, "notes": 900, "value": 2000, "model_comment": 600}
@@ -63,12 +63,3 @@ def _cut(text: str, longest: int | None) -> str:
     if longest is None or len(text) <= longest:
         return text
     return f"{text[: longest * 2 // 3]} … {text[-(longest // 3) :]}"
-
-
-class MaskingFormatter(logging.Formatter):
-    def __init__(self, secrets: Secrets) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(message)s")
-        self._secrets = secrets
-
-    def format(self, record: logging.LogRecord) -> str:
-        return presentable(super().format(record), self._secrets)

@@ -28,6 +28,8 @@ class Aborted(BaseException):
 class Stop:
     def __init__(self) -> None:
         self.signals = 0
+        self.received: int | None = None
+        """The number of the first of them."""
         self._in_task = False
         self._in_work = False
         self._deadline: float | None = None
@@ -40,18 +42,20 @@ class Stop:
             yield
             return
         names = ("SIGINT", "SIGTERM", "SIGBREAK")
-        numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-        before = {number: signal.signal(number, self._signalled) for number in numbers}
+        ours = {getattr(signal, name): self._signalled for name in names if hasattr(signal, name)}
         # Under nohup, the run is meant to outlive its terminal.
-        if (hang_up := getattr(signal, "SIGHUP", 0)) and signal.getsignal(
-            hang_up
-        ) != signal.SIG_IGN:
-            before[hang_up] = signal.signal(hang_up, self._hung_up)
-        self._is_listening = True
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            ours[signal.SIGHUP] = self._hung_up
+        # A handler that was set from C could not be put back.
+        before = {n: signal.signal(n, ours[n]) for n in ours if signal.getsignal(n) is not None}
+        # A host's event loop would take a nudge for Ctrl-C.
+        woken = signal.set_wakeup_fd(-1)
+        self._is_listening = signal.SIGINT in before
         try:
             yield
         finally:
             self._is_listening = False
+            signal.set_wakeup_fd(woken)
             for number, handler in before.items():
                 signal.signal(number, handler)
 
@@ -120,6 +124,7 @@ class Stop:
             self._is_nudged = False
         else:
             self.signals += 1
+            self.received = self.received or number
         self._raise_if_due()
 
     def _hung_up(self, number: int, *_: object) -> None:

@@ -6,6 +6,7 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from socketserver import TCPServer
 from typing import Any, BinaryIO
 from urllib.parse import quote, unquote
 
@@ -17,7 +18,13 @@ log = logging.getLogger(__name__)
 
 class _Files(SimpleHTTPRequestHandler):
     # Windows' registry may call scripts plain text, and a browser then refuses them.
-    extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css"}  # noqa: RUF012
+    extensions_map = {  # noqa: RUF012
+        ".html": "text/html",
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".css": "text/css",
+        ".svg": "image/svg+xml",
+    }
 
     def send_head(self) -> BinaryIO | None:
         if re.search(r"[/\\]\.", unquote(self.path.partition("?")[0])):
@@ -31,6 +38,11 @@ class _Files(SimpleHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
+
+    def server_bind(self) -> None:
+        """Without looking up its own name, which can take seconds on Windows and macOS."""
+        TCPServer.server_bind(self)
+        self.server_port = self.server_address[1]
 
     def handle_error(self, request: object, client_address: object) -> None:
         log.debug("A request to the served folder broke off", exc_info=True)

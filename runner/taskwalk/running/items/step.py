@@ -8,7 +8,7 @@ from pathlib import Path
 
 from taskwalk.agent.body import Earlier, GaveUp
 from taskwalk.agent.talk import Agent
-from taskwalk.errors import StepError, TaskwalkError
+from taskwalk.errors import StepError, TaskwalkError, ended
 from taskwalk.language.advice import advice
 from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line, Script, lines_of
@@ -112,7 +112,7 @@ class Stepper:
             self._before_click = None
             untouched = not self.performer.trace.actions
             if climb.is_optional and untouched and could_not_be_done(problem):
-                note = f"This optional step was skipped: {str(problem).rstrip('.')}."
+                note = f"This optional step was skipped: {ended(str(problem))}"
                 self.performer.actor.notes.append(note)
                 asking.leave_open(climb, 0)
                 return "skipped", note
@@ -156,7 +156,7 @@ class Stepper:
         if climb.unconfirmed and checks == climb.unconfirmed[1]:
             self.unconfirmed = (not checks and self.unconfirmed) or (
                 number,
-                f"{climb.unconfirmed[0]}.",
+                ended(str(climb.unconfirmed[0])),
             )
         elif checks:
             self.unconfirmed = None
@@ -168,7 +168,7 @@ class Stepper:
             return "error", self._needs_model(problem.line, str(problem), problem.always)
         if isinstance(problem, GaveUp):
             self.performer.trace.checks += problem.cause == "app_fault"
-            said = f"The model reports: {str(problem).rstrip('.')}."
+            said = f"The model reports: {ended(str(problem))}"
             return "failed" if problem.cause == "app_fault" else "error", said
         if not isinstance(problem, StepFailed | Undecided):
             return "error", str(problem)
@@ -180,7 +180,7 @@ class Stepper:
                 f"{verdict.why}. If those words describe something, the step needs a model, but "
                 f"{climb.why_no_model}. Put its exact name in quotes, or define it in phrases.md."
             )
-        return "failed" if isinstance(problem, StepFailed) else "error", f"{verdict.why}."
+        return "failed" if isinstance(problem, StepFailed) else "error", ended(verdict.why)
 
     def _needs_model(self, line: Line, why_not: str, always: bool) -> str:
         what = "expected result" if line.is_claim else "sentence"

@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
 from importlib import metadata
 from typing import Any
 from urllib.parse import urlsplit
@@ -53,11 +54,15 @@ class Cluster:
             self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (TypeError, ValueError, ssl.SSLError) as error:
             raise UsageError(f"Dask's configuration doesn't fit {address}: {error}") from None
+        except ImportError as error:  # The scheduler has turned this client's versions down.
+            raise UsageError(f"The Dask at {address} doesn't fit this one: {error}") from None
         except (OSError, RuntimeError):
             raise TaskwalkError(
                 f'No Dask scheduler answers at {address}. Start one with "dask scheduler".'
             ) from None
         self._lines: Counter[str] = Counter()
+        self._failed: set[str] = set()
+        """Dask goes on listing a machine for five minutes after it has dropped off the network."""
         self._lock = threading.Lock()
         try:
             self.size = self._check()
@@ -70,16 +75,21 @@ class Cluster:
             raise TaskwalkError(
                 f'The cluster has no worker. Start one with "dask worker {self._address}".'
             )
-        own = metadata.version("taskwalk")
-        for worker, version in self._client.run(
-            metadata.version, "taskwalk", on_error="return"
-        ).items():
-            if version != own and not isinstance(version, OSError):
-                has = f"taskwalk {version}" if isinstance(version, str) else "no taskwalk"
-                raise UsageError(
-                    f"The Dask worker at {worker} has {has}. Install taskwalk {own} there."
-                )
+        if misfit := self._misfit(workers):
+            raise UsageError(misfit)
         return len(workers)
+
+    def _misfit(self, workers: list[str]) -> str:
+        """Says which has another taskwalk. Messages are pickled, so the versions must be equal."""
+        own = metadata.version("taskwalk")
+        ask = partial(self._client.run, metadata.version, workers=workers, on_error="return")
+        for worker, version in _patiently(partial(ask, "taskwalk")).items():
+            if isinstance(version, OSError):
+                self._failed.add(worker)
+            elif version != own:
+                has = f"taskwalk {version}" if isinstance(version, str) else "no taskwalk"
+                return f"The Dask worker at {worker} has {has}. Install taskwalk {own} there."
+        return ""
 
     def _workers(self) -> list[str]:
         deadline = time.monotonic() + _SECONDS_FOR_A_WORKER
@@ -93,7 +103,7 @@ class Cluster:
         if not (workers := self._workers()):
             raise Lost("has no machine left to run on")
         with self._lock:
-            worker = min(workers, key=self._lines.__getitem__)
+            worker = min(workers, key=lambda one: (one in self._failed, self._lines[one]))
             self._lines[worker] += 1
 
         def call(
@@ -102,11 +112,20 @@ class Cluster:
             def run() -> Any:
                 return self._client.run(function, key, *more, workers=[worker])[worker]
 
-            return _patiently(run, seconds)
+            try:
+                return _patiently(run, seconds)
+            except Lost:
+                self._failed.add(worker)
+                raise
 
         def incoming() -> Iterator[bytes]:
-            while (messages := call(relay.receive)) is not None:
-                yield from messages
+            messages = relay.Joiner()
+            while (piece := call(relay.receive)) is not None:
+                yield from messages.add(piece)
+
+        def send(data: bytes) -> None:
+            for piece in relay.pieces([data]):
+                call(relay.send, piece)
 
         def hang_up(at_once: bool) -> None:
             with self._lock:
@@ -114,9 +133,17 @@ class Cluster:
             with suppress(Lost):
                 call(relay.close, at_once, seconds=3 if at_once else _CLOSE_SECONDS)
 
-        home = call(relay.start)
-        line = Line(incoming(), lambda data: call(relay.send, data), hang_up)
-        return line, home, urlsplit(worker).hostname or worker
+        try:
+            # It may have joined since the run began.
+            if misfit := self._misfit([worker]):
+                raise Lost(f"could not start: {misfit.rstrip('.')}")
+            home = call(relay.start)
+        except Lost:
+            with self._lock:
+                self._lines[worker] -= 1
+                self._failed.add(worker)
+            raise
+        return Line(incoming(), send, hang_up), home, urlsplit(worker).hostname or worker
 
     def close(self) -> None:
         with suppress(Lost):

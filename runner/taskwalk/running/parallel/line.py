@@ -13,7 +13,7 @@ from taskwalk.processes import ProcessTree, start_python
 
 log = logging.getLogger(__name__)
 
-_HEADER = 8
+HEADER = 8
 _SECONDS_TO_LEAVE = 10
 
 
@@ -74,9 +74,13 @@ class Line:
             self._inbox.put(None)
 
 
+def framed(data: bytes) -> bytes:
+    return len(data).to_bytes(HEADER) + data
+
+
 def over_pipes(reading: IO[bytes], writing: IO[bytes], hang_up: Callable[[bool], None]) -> Line:
     def write(data: bytes) -> None:
-        writing.write(len(data).to_bytes(_HEADER) + data)
+        writing.write(framed(data))
         writing.flush()
 
     return Line(_frames(reading), write, hang_up)
@@ -84,7 +88,7 @@ def over_pipes(reading: IO[bytes], writing: IO[bytes], hang_up: Callable[[bool],
 
 def _frames(stream: IO[bytes]) -> Iterator[bytes]:
     with stream:
-        while len(header := stream.read(_HEADER)) == _HEADER:
+        while len(header := stream.read(HEADER)) == HEADER:
             if len(data := stream.read(size := int.from_bytes(header))) < size:
                 return
             yield data

@@ -9,6 +9,7 @@ from pathlib import Path
 from taskwalk.errors import UsageError
 from taskwalk.plan.model import Folder, Opening, Plan, Task
 from taskwalk.results.folder import JOURNAL
+from taskwalk.results.workspace import is_plain
 from taskwalk.running.addresses import SCHEME
 from taskwalk.running.parallel.messages import Parcel
 
@@ -51,11 +52,11 @@ def pack(plan: Plan, project: Path) -> tuple[Parcel, Path]:
 
 
 def portable(task: Task, project: Path) -> Task:
-    """With the paths among its settings made relative, as they are in the parcel."""
+    """With the paths among its settings relative and with slashes, as in the parcel."""
     relative = {
-        name: Path(os.path.relpath(path, project)).as_posix()
+        name: Path(os.path.relpath(project / path, project)).as_posix()
         for name in ("cache_dir", "storage_state")
-        if (path := getattr(task.settings, name)) and Path(path).is_absolute()
+        if (path := getattr(task.settings, name))
     }
     return replace(task, settings=task.settings.model_copy(update=relative))
 
@@ -82,15 +83,15 @@ def _uploads(tasks: list[Task], project: Path) -> Iterator[Path]:
         texts |= {text for phrase in phrases for step in phrase.steps for text in step}
     for name in {quoted or bare for text in texts for quoted, bare in _FILE_NAME.findall(text)}:
         parts = re.split(r"[/\\]", name.removeprefix("./"))
-        is_plain = all(part and ":" not in part and not _NEVER.fullmatch(part) for part in parts)
-        if is_plain and os.path.isfile(path := project.joinpath(*parts)):  # noqa: PTH113
+        is_own = all(part and ":" not in part and not _NEVER.fullmatch(part) for part in parts)
+        if is_own and os.path.isfile(path := project.joinpath(*parts)):  # noqa: PTH113
             yield path
 
 
 def _files(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     real = Path(os.path.realpath(path))
     # A link must not carry off what its own name would have kept back.
-    if real in above or (path.is_symlink() and any(map(_NEVER.fullmatch, real.parts[-2:]))):
+    if real in above or (not is_plain(path) and any(map(_NEVER.fullmatch, real.parts[-2:]))):
         return
     if path.is_file():
         yield path

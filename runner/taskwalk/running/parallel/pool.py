@@ -18,6 +18,7 @@ from taskwalk.running.parallel.messages import Briefing, Parcel, encode
 from taskwalk.running.parallel.parcel import pack
 from taskwalk.running.parallel.remote_worker import Post, RemoteWorker
 from taskwalk.running.parallel.seats import Seats
+from taskwalk.running.runs.resuming import without_password
 from taskwalk.running.runs.runner import Run
 from taskwalk.secrets import REFERENCE, Secrets
 
@@ -47,6 +48,7 @@ class WorkerPool:
         self._parcel: Parcel | None = None
         self._base: Path | None = None
         if cluster is not None:
+            _refuse_plain_passwords(plan, cluster)
             self._parcel, self._base = pack(plan, project)
         try:
             self._cluster = Cluster(cluster) if cluster is not None else None
@@ -95,6 +97,29 @@ class WorkerPool:
             self._cluster.close()
 
 
+def _refuse_plain_passwords(plan: Plan, address: str) -> None:
+    """Settings travel, and so do the rules files that hold them."""
+    if address.startswith(("tls://", "wss://")):
+        return
+    for task in plan.items():
+        settings, url = task.settings, task.settings.url or ""
+        held = {
+            "url": without_password(url) != url,
+            "basic_auth": _is_spelled_out((settings.basic_auth or "").partition(":")[2]),
+            "mask": any(map(_is_spelled_out, settings.mask)),
+        }
+        if name := next((name for name, is_held in held.items() if is_held), None):
+            raise UsageError(
+                f'The setting "{name}" of {task.id} holds a secret as plain text, which would '
+                "reach the cluster unencrypted. Write ${secret:NAME} in its place and set NAME "
+                "on each worker, or use a tls:// address."
+            )
+
+
+def _is_spelled_out(value: str) -> bool:
+    return bool(REFERENCE.sub("", value).strip())
+
+
 @contextmanager
 def _hired(post: Post, run: Run) -> Iterator[RemoteWorker]:
     with closing(RemoteWorker(post, run)) as remote:
@@ -110,8 +135,8 @@ class _Wishes(Secrets):
         self.names: set[str] = set()
         self.masks: set[str] = set()
 
-    def add_named_in(self, texts: Iterable[str]) -> None:
-        self.names.update(name for text in texts for name in REFERENCE.findall(text))
+    def add_named(self, names: Iterable[str]) -> None:
+        self.names.update(names)
 
     def add(self, values: Iterable[str]) -> None:
         self.masks.update(values)

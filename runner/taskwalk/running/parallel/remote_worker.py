@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from taskwalk.errors import StepError
+from taskwalk.errors import StepError, TaskwalkError
 from taskwalk.results.attempts import with_files, with_step
 from taskwalk.results.events import Said, StepFinished, StepStarted
 from taskwalk.results.model import ItemResult
@@ -182,7 +182,7 @@ class RemoteWorker:
                 url = Handover(project.secrets, (), Sites(), project.folder).unpacked(url)
                 value = project.secrets.mask(self._run.app.ensure(settings, url))
             answer = m.Answer(question.number, value)
-        except (StepError, OSError) as error:
+        except (TaskwalkError, OSError) as error:
             answer = m.Answer(question.number, problem=project.secrets.mask(str(error)))
         line.send(m.encode(answer))
 

@@ -54,7 +54,8 @@ class _Worker:
         # On a cluster, the `.env` is the one where the Dask worker was started.
         environ = read_environment(Path.cwd() if briefing.parcel else home)
         self._secrets = Secrets(environ)
-        self._secrets.add({*briefing.masks, *(environ.get(n, "") for n in briefing.secret_names)})
+        self._secrets.add(briefing.masks)
+        self._secrets.add_named(briefing.secret_names)
         self._mirror = Mirror(home, briefing.parcel) if briefing.parcel else None
         self._base = self._mirror.base if self._mirror else None
         models = Models(environ, partial(self._ask, "spending"))

@@ -13,7 +13,7 @@ from typing import IO
 from urllib.parse import urlsplit
 
 from taskwalk.errors import StepError
-from taskwalk.processes import ProcessTree, Watchdog
+from taskwalk.processes import APART, ProcessTree, Watchdog
 from taskwalk.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ class App:
     def _start(self, command: str) -> "subprocess.Popen[str]":
         log.info("Starting the app: %s", command)
         self._watchdog = Watchdog()
-        # In a group of its own, it outlives a Ctrl-C for as long as the teardowns need it.
+        # Apart from the terminal, it outlives a Ctrl-C for as long as the teardowns need it.
         process = subprocess.Popen(
             command,
             shell=True,
@@ -70,8 +70,7 @@ class App:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **APART,
         )
         self._watchdog.watch(process.pid)
         self._tree = ProcessTree(process.pid)

@@ -1,10 +1,10 @@
-"""What all the workers of a run go by: the attempts so far, and whether tasks may still start."""
+"""Numbers each attempt and makes its job, for all workers, and says when no more may start."""
 
 import math
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from taskwalk.plan.model import Folder, Task
@@ -29,7 +29,9 @@ class Dispatcher:
         stop: Stop,
         *,
         fail_fast: bool,
+        built_in: Mapping[str, str] | None = None,
     ) -> None:
+        self._built_in = built_in or {}
         self.stop, self.owed = stop, portion.owed
         self._planned = {item.id: item for item in planned}
         self._events, self._fail_fast = events, fail_fast
@@ -71,7 +73,7 @@ class Dispatcher:
         with self._lock:
             attempt = len(self._events.tally.runs(task.id)) + 1
             self._events.emit(ItemStarted(id=task.id, attempt=attempt, worker=worker))
-        facts = {"attempt": attempt, "worker": worker, "url": _url(task, start)}
+        facts = {"attempt": attempt, "worker": worker, "url": _url(task, start, self._built_in)}
         facts["platform"] = task.settings.platform
         facts["continues"] = self._continues.get(task.id, "")
         planned = self._planned[task.id].model_copy(update=facts)
@@ -96,11 +98,11 @@ class Dispatcher:
         return self._planned[task.id].model_copy(update={"outcome": outcome, "reason": reason})
 
 
-def _url(task: Task, start: Start) -> str:
+def _url(task: Task, start: Start, built_in: Mapping[str, str]) -> str:
     """For whoever reproduces a failure: with its variables filled in, and no secret."""
     url = start.opening.url if start.opening and task.settings.platform == "browser" else ""
     if "${" in url:
-        url = Values(task, Secrets({}), {}, {}).plain(url)
+        url = Values(task, Secrets({}), built_in, {}).plain(url)
     return without_password(rewritten(url, task.settings.rewrite_urls))
 
 

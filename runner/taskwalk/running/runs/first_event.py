@@ -14,9 +14,7 @@ def first_event(
     info: RunInfo, origin: Origin, portion: Portion, project: Project, earlier: Tally | None
 ) -> RunStarted:
     # Folders are named by the whole plan, so that those of its parts never collide.
-    whole = {
-        item.id: item for item in preview(portion.whole, project.folder, project.secrets).items
-    }
+    whole = {item.id: item for item in preview(portion.whole, project.folder, project.secrets)}
     items = [whole[task.id] for task in portion.plan.items()]
     more: tuple[str, ...] = ()
     if earlier:

@@ -13,6 +13,7 @@ from taskwalk.results.attempts import BROKEN
 from taskwalk.results.folder import JOURNAL, RESULTS
 from taskwalk.results.journal import read_journal
 from taskwalk.results.model import Outcome, RunResult, is_known_failure
+from taskwalk.results.versions import NewerFormat, refuse_newer_run
 from taskwalk.results.workspace import peek
 from taskwalk.settings import Settings
 
@@ -125,13 +126,19 @@ def last_failed(plan: Plan, workspace: Path) -> Portion:
 
 def _newest_first(workspace: Path) -> Iterator[RunResult]:
     """A run that was killed has only its journal."""
-    found = (peek(one / RESULTS) or peek(one / JOURNAL) for one in workspace.glob("*"))
-    entries = sorted(filter(None, found), key=lambda entry: entry.order, reverse=True)
+    found = {one: peek(one / RESULTS) or peek(one / JOURNAL) for one in workspace.glob("*")}
+    # What passed in an earlier run may have failed in one of a newer format.
+    for folder in (one for one, entry in found.items() if not entry):
+        refuse_newer_run(folder)
+    entries = sorted(filter(None, found.values()), key=lambda entry: entry.order, reverse=True)
     for entry in entries[:_MOST_RUNS_READ]:
+        refuse_newer_run(entry.folder)
         try:
             if (entry.folder / JOURNAL).is_file():
                 yield read_journal(entry.folder / JOURNAL).result()
             else:
                 yield RunResult.model_validate_json((entry.folder / RESULTS).read_bytes())
+        except NewerFormat:
+            raise
         except (UsageError, OSError, ValueError):
             continue

@@ -1,6 +1,5 @@
 """The plan as results in which nothing has run yet."""
 
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from taskwalk.plan.model import Plan, Task
@@ -10,15 +9,10 @@ from taskwalk.running.forecast.needs import Needs, file_of, needs_of
 from taskwalk.secrets import Secrets
 
 
-@dataclass(frozen=True)
-class Preview:
-    items: list[ItemResult]
-
-
-def preview(plan: Plan, project: Path, secrets: Secrets) -> Preview:
+def preview(plan: Plan, project: Path, secrets: Secrets) -> list[ItemResult]:
     tasks = list(plan.items())
     needs, names = needs_of(tasks, project, secrets), task_folders(list(map(_path, tasks)))
-    return Preview([_item(task, name, needs) for task, name in zip(tasks, names, strict=True)])
+    return [_item(task, name, needs) for task, name in zip(tasks, names, strict=True)]
 
 
 def _path(task: Task) -> list[str]:
