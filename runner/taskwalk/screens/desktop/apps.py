@@ -160,5 +160,9 @@ class App:
 
 def name_of(pid: int) -> str:
     with suppress(psutil.Error, ValueError):
-        return psutil.Process(pid).name().removesuffix(".exe") if pid else ""
+        return without_exe(psutil.Process(pid).name()) if pid else ""
     return ""
+
+
+def without_exe(name: str) -> str:
+    return name[:-4] if name.lower().endswith(".exe") else name

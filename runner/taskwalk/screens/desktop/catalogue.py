@@ -81,12 +81,16 @@ def _command(name: str, line: str) -> Program | None:
             raise StepError(f'The command for "{name}" can\'t be read: {error}.') from error
     path = Path(first).expanduser()
     if sys.platform == "darwin" and path.suffix == ".app" and path.is_dir():
-        return Program(path.stem, ("open", "-a", str(path.resolve()), *rest), hands_over=True)
+        # Without --args, `open` takes them for files.
+        command = ("open", "-a", str(path.resolve()), *["--args"] * bool(rest), *rest)
+        return Program(path.stem, command, hands_over=True)
     is_path = bool(re.search(r"[/\\]", first))
     # "Text Editor" is a name, also where there is a program called "text".
     if not is_path and any(_key(one.name) == _key(line) for one in installed()):
         return None
-    if found := shutil.which(path.absolute() if is_path else first) or registered(first):
+    # Python 3.11 tries Windows's endings only on a bare name.
+    names = (str(path.absolute()), f"{path.absolute()}.exe") if is_path else (first,)
+    if found := next(filter(None, map(shutil.which, names)), None) or registered(first):
         return Program(name, (found, *rest))
     if is_path:
         raise StepError(

@@ -102,7 +102,14 @@ def start_menu(listing: str) -> list[Program]:
 def _ask_start_menu() -> str:
     command = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _START_MENU]
     try:
-        done = subprocess.run(command, capture_output=True, timeout=30, check=False)
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=30,
+            # It changes the encoding of its console, which must not be the user's.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
     except (OSError, subprocess.TimeoutExpired):
         return ""
     return done.stdout.decode("utf-8-sig", "replace")

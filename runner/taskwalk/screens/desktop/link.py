@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
-from taskwalk.errors import StepError
+from taskwalk.errors import StepError, ended
 from taskwalk.processes import Watchdog, start_python
 from taskwalk.screens.desktop.parts import Refused
 
@@ -65,7 +65,7 @@ class Link:
                     said = self._errors.read_text("utf-8", "replace").strip()
                     log.warning("The desktop's helper ended: %s", said)
                     reason = said.rpartition("\n")[2] or "no reason was given"
-                    raise StepError(f"The connection to the desktop was lost: {reason}.")
+                    raise StepError(f"The connection to the desktop was lost: {ended(reason)}")
                 return answer
         self.hang = StepError(
             f"The app did not answer for {self.patience:g} seconds, and may be hanging. "

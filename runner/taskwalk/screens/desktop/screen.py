@@ -8,7 +8,8 @@ from contextlib import suppress
 import psutil
 
 from taskwalk.errors import StepError
-from taskwalk.screens.desktop.apps import name_of
+from taskwalk.language.keys import DEVICE_KEYS
+from taskwalk.screens.desktop.apps import name_of, without_exe
 from taskwalk.screens.desktop.catalogue import resolve
 from taskwalk.screens.desktop.hands import Hands
 from taskwalk.screens.desktop.link import Link
@@ -34,7 +35,7 @@ class DesktopScreen(NativeScreen):
         """`is_own` says that nobody else has windows on this display."""
         super().__init__(settings)
         self._link, self._session, self._is_own = link, session, is_own
-        self._box = link.desk.screen()
+        self._box, self._unit = link.desk.screen(), link.desk.unit()
         self._tree = Tree(self._box, (), View({}, []))
         self._wheel = Wheel(link, session, self._look_again, lambda: self._tree)
         self._hands = Hands(link, session, settings, self._wheel, lambda: self._tree)
@@ -69,6 +70,7 @@ class DesktopScreen(NativeScreen):
             address=app.program.name if app else "",
             title=front.title if front else "",
             pending=("a window to open",) * (is_fresh and is_changing),
+            unit=self._unit,
             crash=app.failure() if app else "",
             astray=self._astray(windows, shown),
             tabs=tuple(
@@ -111,7 +113,7 @@ class DesktopScreen(NativeScreen):
                 hands.click(nodes[0], "click")
             case a.Type():
                 self._type(action, nodes)
-            case a.Press(keys):
+            case a.Press(keys) if keys not in DEVICE_KEYS:
                 hands.press(keys)
             case a.Drag():
                 hands.drag(nodes[0], nodes[1])
@@ -159,9 +161,7 @@ class DesktopScreen(NativeScreen):
                 return found.is_running(windows)
             names = resolve(app, self.settings).process_names if app else set()
         except StepError:
-            return (
-                app.casefold().removesuffix(".exe") in map(str.casefold, self.processes()) or None
-            )
+            return without_exe(app).casefold() in map(str.casefold, self.processes()) or None
         return any(name_of(window.pid).casefold() in names for window in windows)
 
     def processes(self) -> Sequence[str]:
@@ -170,7 +170,7 @@ class DesktopScreen(NativeScreen):
         if not self._is_own:
             me = psutil.Process().username()
             found = (one.info for one in psutil.process_iter(["name", "username"]))
-            names |= {one["name"].removesuffix(".exe") for one in found if one["username"] == me}
+            names |= {without_exe(one["name"] or "") for one in found if one["username"] == me}
         return sorted(filter(None, names), key=str.casefold)
 
     def windows(self) -> Sequence[str]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from statistics import median_low
 
 from taskwalk.screens.desktop.link import Link
+from taskwalk.screens.desktop.nodes import Spot
 from taskwalk.screens.desktop.parts import Refused, middle, overlap
 from taskwalk.screens.desktop.session import Session
-from taskwalk.screens.desktop.tree import Spot, Tree
+from taskwalk.screens.desktop.tree import Tree
 from taskwalk.ui.screen import NotReady
 from taskwalk.ui.snapshot import Box, Node
 

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Literal
 import xa11y
 from PIL import Image
 
+from taskwalk.screens.desktop.inside.macos import MacOS
 from taskwalk.screens.desktop.inside.reading import Reader
-from taskwalk.screens.desktop.inside.system import System
+from taskwalk.screens.desktop.inside.system import Placement, System
+from taskwalk.screens.desktop.inside.win32 import Win32
 from taskwalk.screens.desktop.parts import Refused, View, Window
 from taskwalk.ui.snapshot import Box
 
@@ -29,21 +31,16 @@ _NOTCH_SECONDS = 0.004
 class Desk:
     def __init__(self) -> None:
         shot = xa11y.screenshot()
-        self._scale, self._input = shot.scale, xa11y.input_sim()
+        self._placement, self._input = _placement_of(shot), xa11y.input_sim()
         self._screen = Box(0, 0, shot.width, shot.height)
-        self._bus: Atspi | None = None
-        self._system: System
-        if sys.platform == "linux":
-            from taskwalk.screens.desktop.inside import atspi, x11
-
-            self._bus = atspi.Atspi()
-            self._system = x11.X11(self._input, self._scale, self._bus)
-        else:
-            self._system = System(self._input, self._scale)
+        self._system, self._bus = _system(self._input, self._placement)
         self._elements: list[xa11y.Element] = []
 
     def screen(self) -> Box:
         return self._screen
+
+    def unit(self) -> float:
+        return self._system.unit()
 
     def is_managed(self) -> bool:
         return self._system.is_managed()
@@ -53,7 +50,7 @@ class Desk:
         return self._system.windows()
 
     def look(self, windows: Sequence[Window]) -> View:
-        reader = Reader(self._bus, self._system.popups)
+        reader = Reader(self._system, self._bus)
         self._elements = reader.elements
         fronts, popups = self._system.elements(windows)
         trees = {ref: reader.read(*found) for ref, found in fronts.items()}
@@ -78,39 +75,41 @@ class Desk:
         self._system.outline(box, seconds)
 
     def move(self, point: Point) -> None:
-        self._input.move_to(self._logical(point))
+        self._input.move_to(self._placement.place(*point))
 
     def click(self, point: Point, button: Literal["left", "right"], count: int) -> None:
         self._arrive(point)
-        self._input.click(self._logical(point), button=button, count=count)
+        self._input.click(self._placement.place(*point), button=button, count=count)
         self._system.await_delivery()
 
     def hold(self, point: Point, seconds: float) -> None:
         self._arrive(point)
-        self._input.mouse_down()
+        self._system.grab(at := self._placement.place(*point))
         time.sleep(seconds)
-        self._input.mouse_up()
+        self._system.drop(at)
         self._system.await_delivery()
 
     def drag(self, start: Point, end: Point) -> None:
         """A drop counts only once the app has begun the drag, and its target has agreed to it."""
         (x, y), (far_x, far_y) = start, end
         self._arrive(start)
-        self._input.mouse_down()
+        self._system.grab(at := self._placement.place(*start))
         try:
             for share in _DRAG_WAY:
-                self.move((x + (far_x - x) * share, y + (far_y - y) * share))
+                at = self._placement.place(x + (far_x - x) * share, y + (far_y - y) * share)
+                self._system.carry(at)
                 self._system.await_delivery()
                 time.sleep(_DRAG_SECONDS / len(_DRAG_WAY))
         finally:
-            self._input.mouse_up()
+            self._system.drop(at)
         self._system.await_delivery()
 
     def wheel(self, point: Point, across: int, down: int) -> None:
         self._arrive(point)
-        step = (across > 0) - (across < 0), (down > 0) - (down < 0)
+        right, below = self._system.WHEEL
+        step = right * ((across > 0) - (across < 0)), below * ((down > 0) - (down < 0))
         for _ in range(max(abs(across), abs(down))):
-            self._input.scroll(self._logical(point), *step)
+            self._input.scroll(self._placement.place(*point), *step)
             time.sleep(_NOTCH_SECONDS)
         self._system.await_delivery()
 
@@ -140,10 +139,27 @@ class Desk:
 
     def _arrive(self, point: Point) -> None:
         """A menu ignores a click on an item that the pointer has not been over."""
-        x, y = self._logical(point)
+        x, y = self._placement.place(*point)
         self._input.move_to((x - 1, y))
         self._input.move_to((x, y))
         time.sleep(_AIM_SECONDS)
 
-    def _logical(self, point: Point) -> tuple[int, int]:
-        return round(point[0] / self._scale), round(point[1] / self._scale)
+
+def _placement_of(shot: xa11y.Screenshot) -> Placement:
+    """On Windows a picture has all monitors, and its corner need not be the main one's."""
+    try:
+        return Placement(shot.scale, *shot.desktop_to_image(0, 0))
+    except xa11y.XA11yError:  # On macOS it has one, which need not be the main one.
+        x, y = shot.image_to_desktop(0, 0)
+        return Placement(shot.scale, -x * shot.scale, -y * shot.scale)
+
+
+def _system(sender: xa11y.InputSim, placement: Placement) -> "tuple[System, Atspi | None]":
+    if sys.platform == "win32":
+        return Win32(sender, placement), None
+    if sys.platform == "darwin":
+        return MacOS(sender, placement), None
+    # Their libraries are installed only on Linux.
+    from taskwalk.screens.desktop.inside import atspi, x11
+
+    return x11.X11(sender, placement, bus := atspi.Atspi()), bus

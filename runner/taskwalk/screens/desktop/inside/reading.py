@@ -1,14 +1,12 @@
 """Reads a window's elements, and evens out what each system and toolkit does its own way."""
 
 import re
-import sys
-from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
 import xa11y
 
-from taskwalk.screens.desktop.inside.system import Placement
+from taskwalk.screens.desktop.inside.system import Placement, System
 from taskwalk.screens.desktop.parts import ROWS, Part
 from taskwalk.ui.snapshot import Box
 
@@ -38,19 +36,19 @@ _FINER_ROLES: dict[object, str] = {
     "document text": "text_area",
     "terminal": "text_area",
     50037: "title_bar",
+    "AXColumn": "separator",  # Its cells are in the table's rows too.
 }
-_WINDOWS_DOCUMENT = 50030
 _CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffc]")
-_SECRET = re.compile(r"pass(?:word|code|phrase)|\bpin\b", re.IGNORECASE)
 
 
 class Reader:
     """For one look."""
 
-    def __init__(self, bus: "Atspi | None", popups: Callable[[], Iterable[Box]]) -> None:
+    def __init__(self, system: System, bus: "Atspi | None") -> None:
         self.elements: list[xa11y.Element] = []
-        self._bus, self._popups = bus, cache(lambda: list(popups()))
+        self._system, self._bus = system, bus
+        self._popups = cache(lambda: list(system.popups()))
         self._keys: set[str] = set()
 
     def read(
@@ -83,6 +81,7 @@ class Reader:
                 placement = self._onto_popup(part, part.box, placement)
         if _has_content(part, raw):
             self._read_children(element, part, placement, depth)
+        self._system.correct(part, element)
         return part
 
     def _onto_popup(self, part: Part, box: Box, placement: Placement) -> Placement:
@@ -104,7 +103,7 @@ class Reader:
                 part.flags.add("partial")
             else:
                 outer = part.box if part.role == "scroll_area" else None
-                inner = element.children()
+                inner = (one for one in element.children() if not self._system.is_window(one))
                 part.children = [self.read(one, placement, depth + 1, outer) for one in inner]
         except xa11y.PermissionDeniedError:
             raise
@@ -165,12 +164,6 @@ def _part(element: xa11y.Element, raw: dict[str, object]) -> Part:
         name = ""
     if raw.get("atspi_role") == "menu" and name:
         role = "menu_item"
-    if raw.get("control_type_id") == _WINDOWS_DOCUMENT and (element.editable or value):
-        role = "text_area"
-    # Windows withholds a password, and xa11y doesn't say that it is one.
-    is_withheld = sys.platform == "win32" and role == "text_field" and not value
-    if is_withheld and _SECRET.search(f"{name} {test_id} {raw.get('class_name')}"):
-        role = "password"
     if value is None and element.numeric_value is not None:
         value = f"{element.numeric_value:g}"
     flags = {

@@ -1,13 +1,13 @@
 """The helper process's loop."""
 
-import os
 import pickle
 import sys
 import traceback
 
 import xa11y
 
-from taskwalk.errors import StepError
+from taskwalk.errors import StepError, ended
+from taskwalk.processes import take_pipes
 from taskwalk.screens.desktop.inside.desk import Desk
 from taskwalk.screens.desktop.parts import Refused
 
@@ -18,14 +18,12 @@ _PERMISSIONS = (
 
 
 def serve() -> None:
-    # Whatever a library prints must not land among the answers.
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    calls, answers = take_pipes()
     xa11y.set_default_timeout(0)
     desk: Desk | None = None
     while True:
         try:
-            method, arguments = pickle.load(sys.stdin.buffer)
+            method, arguments = pickle.load(calls)
         except EOFError:
             return
         answer: tuple[str, object]
@@ -38,9 +36,9 @@ def serve() -> None:
             answer = "error", str(error)
         except xa11y.PermissionDeniedError as error:
             advice = _PERMISSIONS if sys.platform == "darwin" else ""
-            answer = "error", f"The desktop may not be used: {error}. {advice}".strip()
+            answer = "error", f"The desktop may not be used: {ended(str(error))} {advice}".strip()
         except Exception as error:
             traceback.print_exc()
-            answer = "error", f"The desktop could not be used: {str(error).rstrip('.')}."
+            answer = "error", f"The desktop could not be used: {ended(str(error))}"
         answers.write(pickle.dumps(answer))
         answers.flush()

@@ -1,22 +1,22 @@
-"""Windows and keys by xa11y alone, as on Windows and macOS."""
+"""What the helper needs of an operating system, with what xa11y does alike on all of them."""
 
 import re
-import sys
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import xa11y
 
-from taskwalk.screens.desktop.parts import Window
+from taskwalk.screens.desktop.parts import Part, Window
 from taskwalk.ui.snapshot import Box
 
 _FAR_AWAY = 100_000_000
 _NAMED_KEYS = {"\n": "Enter", "\t": "Tab"}
-_WINDOWS_DIALOG = "#32770"
-_WINDOWS_POPUP = re.compile(r"#32768|ComboLBox|tooltips_class32|.*Popup.*")
-_OUTLINE_BGR = 0x0C59E8
+# macOS cuts a text off after 20 halves of a character.
+_TYPED_AT_ONCE = re.compile("[\n\t]|[^\n\t]{1,10}")
+
+Place = tuple[int, int]
+"""A point in xa11y's coordinates."""
 
 
 class Placement(NamedTuple):
@@ -38,52 +38,52 @@ class Placement(NamedTuple):
         times = self.scale
         return Box(x * times + self.x, y * times + self.y, width * times, height * times)
 
+    def place(self, x: float, y: float) -> Place:
+        """Of a screenshot's pixel."""
+        return round((x - self.x) / self.scale), round((y - self.y) / self.scale)
+
 
 Placed = tuple[xa11y.Element, Placement]
 
 
-class System:
-    def __init__(self, keyboard: xa11y.InputSim, scale: float) -> None:
-        self._keyboard, self._scale = keyboard, scale
+class System(ABC):
+    WHEEL = (1, 1)
+    """The signs with which xa11y scrolls to the right and down. Only X11's are as documented."""
+
+    def __init__(self, sender: xa11y.InputSim, placement: Placement) -> None:
+        self._input, self._placement = sender, placement
         self.is_opening = False
         """Whether the last look met a window that was not on the screen yet."""
-        self._listed: dict[str, xa11y.Element] = {}
+
+    @abstractmethod
+    def windows(self) -> list[Window]:
+        """The one on top comes last."""
+
+    @abstractmethod
+    def elements(self, windows: Sequence[Window]) -> tuple[dict[str, Placed], list[Placed]]:
+        """Of these windows, and of their apps' popups."""
+
+    @abstractmethod
+    def activate(self, window: Window) -> None:
+        """It only asks. The caller sees whether the window has come forward."""
+
+    @abstractmethod
+    def close(self, window: Window) -> None: ...
 
     def is_managed(self) -> bool:
         return True
 
-    def windows(self) -> list[Window]:
-        windows, self._listed = [], {}
-        for app in xa11y.App.list():
-            with suppress(xa11y.PlatformError, xa11y.SelectorNotMatchedError):  # It has just ended.
-                # Each app lists its front window first.
-                own: list[xa11y.Element] = app.windows()
-                for place, element in enumerate(reversed(own)):
-                    if not _is_popup(element):
-                        windows.append(self._window(app.pid or 0, place, element))
-        return sorted(windows, key=lambda window: window.is_active)
+    def unit(self) -> float:
+        """A screenshot's pixels to one of a layout's."""
+        return self._placement.scale
 
-    def _window(self, pid: int, place: int, element: xa11y.Element) -> Window:
-        ref = f"{pid}/{element.stable_id or element.name}"
-        ref += f"/{place}" * (ref in self._listed)
-        self._listed[ref] = element
-        return Window(
-            ref,
-            element.name or "",
-            pid,
-            Placement(self._scale).box(element.bounds) or Box(0, 0, 0, 0),
-            is_active=element.active,
-            is_dialog=element.role == "dialog" or element.raw.get("class_name") == _WINDOWS_DIALOG,
-            is_modal=element.modal,
-            is_minimised=bool(element.minimized),
-        )
+    def is_window(self, element: xa11y.Element) -> bool:
+        """Whether an element inside a window's tree is among `windows` too."""
+        return False
 
-    def elements(self, windows: Sequence[Window]) -> tuple[dict[str, Placed], list[Placed]]:
-        """Of these windows, and of their apps' popups. On macOS the menu bar is one."""
-        placement = Placement(self._scale)
-        fronts = {w.ref: (self._listed[w.ref], placement) for w in windows if w.ref in self._listed}
-        tops = (top for pid in {w.pid for w in windows} for top in tops_of(pid))
-        return fronts, [(top, placement) for top in tops if _is_popup(top)]
+    def correct(self, part: Part, element: xa11y.Element) -> None:
+        """Mends what xa11y gets wrong on this system, once the part has its children."""
+        return
 
     def popups(self) -> Iterator[Box]:
         """The windows on the screen that no window manager handles, where they are known."""
@@ -93,41 +93,29 @@ class System:
         """Whether a click there would only close a popup. None where the system doesn't say."""
         return None
 
-    def activate(self, window: Window) -> None:
-        if element := self._listed.get(window.ref):
-            element.activate()
+    def grab(self, at: Place) -> None:
+        """Presses the left button, where the pointer already is."""
+        self._input.mouse_down()
 
-    def close(self, window: Window) -> None:
-        if element := self._listed.get(window.ref):
-            element.close()
+    def carry(self, to: Place) -> None:
+        self._input.move_to(to)
+
+    def drop(self, at: Place) -> None:
+        self._input.mouse_up()
 
     def write(self, text: str) -> None:
-        for piece in filter(None, re.split("([\n\t])", text)):
+        for piece in _TYPED_AT_ONCE.findall(text):
             if piece in _NAMED_KEYS:
-                self._keyboard.press(_NAMED_KEYS[piece])
+                self._input.press(_NAMED_KEYS[piece])
             else:
-                self._keyboard.type_text(piece)
+                self._input.type_text(piece)
 
     def await_delivery(self) -> None:
         """Returns once the app in front has taken the input that was sent, where that shows."""
         return
 
     def outline(self, box: Box, seconds: float) -> None:
-        if sys.platform == "win32":
-            import ctypes
-            from ctypes import wintypes
-
-            user, gdi = ctypes.windll.user32, ctypes.windll.gdi32
-            user.GetDC.restype = gdi.CreateSolidBrush.restype = wintypes.HANDLE
-            screen = wintypes.HANDLE(user.GetDC(None))
-            brush = wintypes.HANDLE(gdi.CreateSolidBrush(_OUTLINE_BGR))
-            for side in sides_of(box):
-                edges = wintypes.RECT(*map(int, (side.x, side.y, side.right, side.bottom)))
-                user.FillRect(screen, ctypes.byref(edges), brush)
-            time.sleep(seconds)
-            gdi.DeleteObject(brush)
-            user.ReleaseDC(None, screen)
-            user.InvalidateRect(None, None, True)
+        return
 
 
 def tops_of(pid: int) -> list[xa11y.Element]:
@@ -145,9 +133,3 @@ def sides_of(box: Box, thickness: int = 3) -> list[Box]:
         Box(x, box.y, thickness, box.height),
         Box(box.right, box.y, thickness, box.height),
     ]
-
-
-def _is_popup(element: xa11y.Element) -> bool:
-    if element.role in ("menu", "menu_bar", "tooltip", "list"):
-        return True
-    return bool(_WINDOWS_POPUP.fullmatch(str(element.raw.get("class_name", ""))))

@@ -30,8 +30,8 @@ _FURNITURE = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION")
 
 
 class X11(System):
-    def __init__(self, keyboard: xa11y.InputSim, scale: float, bus: Atspi) -> None:
-        super().__init__(keyboard, scale)
+    def __init__(self, sender: xa11y.InputSim, placement: Placement, bus: Atspi) -> None:
+        super().__init__(sender, placement)
         self._bus = bus
         self._x = display.Display()
         self._x.set_error_handler(lambda *_: None)  # A window may go at any moment.
@@ -103,7 +103,7 @@ class X11(System):
                     tops = [one for one in tops if one is not top]
             self.is_opening |= any(top.raw.get("atspi_role") in _MANAGED for top in tops)
             fronts |= {ref: placed for ref, placed in paired.items() if ref in wanted}
-            scale = next((place.scale for _, place in paired.values()), self._scale)
+            scale = next((place.scale for _, place in paired.values()), self._placement.scale)
             loose = (top for top in tops if top.raw.get("atspi_role") not in _MANAGED)
             # GTK's popup window may claim the place of the window that it hangs from.
             inner = (one for top in loose for one in _contents(top))
