@@ -117,7 +117,7 @@ def run_request(
         stop = Stop()
         stack.enter_context(stop.listening())
         stack.enter_context(logging_to(folder / LOG, project.secrets, options.log_level))
-        drivers = stack.enter_context(closing(Drivers()))
+        drivers = stack.enter_context(closing(Drivers(read_environment(project.folder))))
         if not pool and (first := portion.first_settings):
             drivers.warm(first)
         # This takes a while, as starting a browser does.

@@ -7,15 +7,16 @@ import pytest
 
 from conformance.driving import Driven
 from conformance.rig import Rig
+from taskwalk.platforms import NATIVE
 
-MARKS = {"browser": [pytest.mark.browser], "desktop": [pytest.mark.slow], "android": [], "ios": []}
+MARKS = {"browser": pytest.mark.browser, **dict.fromkeys(NATIVE, pytest.mark.slow)}
 STOCK_APPS = {"android": "com.android.settings", "ios": "com.apple.Preferences"}
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--own",
-        choices=["android", "ios", "desktop"],
+        choices=NATIVE,
         help="Run the tests that fit any app on your own device. A phone's Settings app is used.",
     )
     parser.addoption(

@@ -26,7 +26,8 @@ class Driven:
         (self._task,) = plan.items()
         assert not self._task.problem, self._task.problem
         self._start = Start().entering(plan.roots[0].opens)
-        self._stages = Stages(Drivers(), Sites(), folder, Secrets({}), {}, None, Clock(), print)
+        drivers = Drivers(os.environ)
+        self._stages = Stages(drivers, Sites(), folder, Secrets({}), {}, None, Clock(), print)
 
     def open(self):
         stage = self._stages.clean(self._task, self._start, False)

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from conformance.rig import Rig
+from conformance.rig import QUICK, Rig
 from phones.adb_server import AdbServer
 from phones.android import PACKAGE, Phone
 
@@ -10,4 +10,4 @@ from phones.android import PACKAGE, Phone
 @contextmanager
 def rig(folder):
     with AdbServer(Phone()) as server:
-        yield Rig({"platform": "android", "app": PACKAGE}, server.env)
+        yield Rig({**QUICK, "platform": "android", "app": PACKAGE}, server.env)

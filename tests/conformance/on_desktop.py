@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.rig import Rig
+from conformance.rig import QUICK, Rig
 from taskwalk.screens.desktop.display import problem
 from taskwalk.settings import Settings
 
@@ -41,4 +41,4 @@ def require(*programs):
 @contextmanager
 def rig(folder):
     require()
-    yield Rig({**DESKTOP, "app": "Probe", "apps": {"Probe": PROBE}})
+    yield Rig({**DESKTOP, **QUICK, "app": "Probe", "apps": {"Probe": PROBE}})

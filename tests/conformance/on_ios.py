@@ -2,11 +2,11 @@
 
 from contextlib import contextmanager
 
-from conformance.rig import Rig
+from conformance.rig import QUICK, Rig
 from phones.ios import BUNDLE, Iphone
 
 
 @contextmanager
 def rig(folder):
     with Iphone() as phone:
-        yield Rig({"platform": "ios", "app": BUNDLE, "appium_server": phone.address})
+        yield Rig({**QUICK, "platform": "ios", "app": BUNDLE, "appium_server": phone.address})

@@ -29,6 +29,9 @@ with at most 15 in view. A click on a row goes back, with the result "Picked Row
 
 from dataclasses import dataclass, field
 
+QUICK = {"reaction_time": 0.3}
+"""Only "Save" takes its time."""
+
 
 @dataclass(frozen=True)
 class Rig:

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from projects import Project, rules
+from taskwalk.settings import Settings
 from taskwalk.ui.finding.find import find
 from taskwalk.ui.target import Target, quote
 
@@ -20,6 +21,8 @@ class Case:
     """A step a line, and `=>` before its expected result. Only the last may go wrong."""
     says: str = ""
     needs: str = ""
+    is_late: bool = False
+    """It gets the time to react that an app has by default."""
 
 
 # In this order, on one screen. Each but the last leaves the app on its first screen.
@@ -68,10 +71,14 @@ CASES = {
         needs="long press",
     ),
     "a_slow_error_spoils_an_absence": Case(
-        "failed", 'Click "Save" => "Could not save" is not shown', "Could not save"
+        "failed", 'Click "Save" => "Could not save" is not shown', "Could not save", is_late=True
     ),
     "a_crash_fails_its_step": Case(
-        "failed", 'Click "Crash" => "Error" is not shown', "app crashed", needs="crash"
+        "failed",
+        'Click "Crash" => "Error" is not shown',
+        "app crashed",
+        needs="crash",
+        is_late=True,
     ),
     "a_recording_is_replayed": Case("passed", "Welcome Linus"),
     "a_row_far_down_a_list_is_reached": Case(
@@ -126,7 +133,8 @@ def played(rig, probed, tmp_path_factory):
         # A step that must go wrong waits out its time, so it gets less.
         waits = case.outcome != "passed" and "is not shown" not in case.steps
         if case.needs not in rig.lacks:
-            files[file_of(name)] = rules(timeout=1 if waits else 10) + "\n".join(lines)
+            late = {"reaction_time": Settings().reaction_time} if case.is_late else {}
+            files[file_of(name)] = rules(timeout=1 if waits else 10, **late) + "\n".join(lines)
     replayed = file_of("a_recording_is_replayed")
     recording = RECORDING.replace("PLATFORM", rig.settings["platform"]).replace("FILE", replayed)
     files[f"/recordings/{replayed}.yaml"] = recording

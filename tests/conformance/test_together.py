@@ -15,8 +15,10 @@ from phones.adb_server import AdbServer
 from phones.android import PACKAGE, Phone
 from projects import rules
 
+pytestmark = pytest.mark.slow
+
 GREET = 'Type "Ada" into the Name field\nClick "Greet"\nExpected: "Hello, Ada!" is shown'
-ANDROID = rules(platform="android", app=PACKAGE)
+ANDROID = rules(platform="android", app=PACKAGE, reaction_time=0)
 
 
 @pytest.fixture
@@ -28,7 +30,6 @@ def appium_down():
 
 
 @pytest.mark.browser
-@pytest.mark.slow
 def test_one_run_mixes_the_platforms_and_outlives_a_pulled_cable(project, tmp_path_factory):
     phone, other = Phone("PULLED"), Phone("OTHER")
     phone.unplug_at = ["input", "tap"]
@@ -43,7 +44,9 @@ def test_one_run_mixes_the_platforms_and_outlives_a_pulled_cable(project, tmp_pa
             "1_pulled/rules.md": ANDROID,
             "1_pulled/a.txt": GREET,
             "1_pulled/b.txt": GREET,
-            "2_other/rules.md": rules(platform="android", app=PACKAGE, device="OTHER"),
+            "2_other/rules.md": rules(
+                platform="android", app=PACKAGE, device="OTHER", reaction_time=0
+            ),
             "3_iphone/rules.md": rules(**iphone.settings),
             "4_desk/rules.md": rules(**desk.settings),
             **{f"{name}/a.txt": GREET for name in ("2_other", "3_iphone", "4_desk", "5_web")},
@@ -63,7 +66,7 @@ def test_two_phones_share_the_tasks_though_there_are_more_workers(project):
     files = {"rules.md": ANDROID, **{f"{n}.txt": 'Tap "Count: 0"\nTap "Reset"' for n in range(3)}}
     with AdbServer(*phones) as adb:
         flags = "--device", "A", "--device", "B", "--workers", "3", "--screenshots", "failures"
-        run = project.write(files).run(*flags, env={**adb.env, "TASKWALK_REACTION": "0"})
+        run = project.write(files).run(*flags, env=adb.env)
 
     assert set(run.outcomes.values()) == {"passed"}, run.output
     assert {item["worker"] for item in run.results["items"]} <= {"worker 1 (A)", "worker 2 (B)"}
@@ -99,6 +102,19 @@ def test_doctor_checks_the_platforms_that_the_tasks_use(project, appium_down):
     assert "ok       Android    OK is ready" in used.output
     assert "problem  iOS" in used.output
     assert "Browser" not in used.output
+
+
+def test_androids_variables_are_read_from_the_env_file(project, monkeypatch):
+    spare, mine = Phone("SPARE"), Phone("MINE")
+    with AdbServer(spare, mine) as adb, AdbServer() as empty:
+        # Were the file not read, the run would find the empty server, and never a real one.
+        env = {name: value for name, value in empty.env.items() if value}
+        for name in empty.env.keys() - env.keys():
+            monkeypatch.delenv(name, raising=False)
+        variables = f"ADB_SERVER_SOCKET=tcp:{adb.server_address[1]}\nANDROID_SERIAL=MINE"
+        run = project.write({"/.env": variables, "a.txt": ANDROID + 'Tap "Count: 0"'}).run(env=env)
+
+    assert (run.status, mine.app.count, spare.ran) == (0, 1, []), run.output
 
 
 def own_phone(*arguments, env):

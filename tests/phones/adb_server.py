@@ -20,7 +20,7 @@ from phones.android import Unplugged
 
 _CALL = """
 _call() {
-  printf '%s\\000' "$#" "$@" >"$ASK"; read -r _status <"$TOLD"; "$CAT" "$OUTPUT"; return $_status
+  printf '%s\\000' "$#" "$@" >"$ASK"; read -r _status <"$TOLD"; . "$OUTPUT"; return $_status
 }
 """
 
@@ -106,7 +106,7 @@ class _Connection(socketserver.StreamRequestHandler):
             places = {"ASK": f"/dev/fd/{ask}", "TOLD": f"/dev/fd/{told}", "OUTPUT": output.name}
             shell = subprocess.Popen(
                 ["/bin/sh", "-c", _CALL + functions + command],
-                env={"PATH": str(self.server.folder), "CAT": shutil.which("cat"), **places},
+                env={"PATH": str(self.server.folder), **places},
                 cwd=self.server.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=said,
@@ -119,7 +119,7 @@ class _Connection(socketserver.StreamRequestHandler):
                 while count := _word(calls):
                     words = [_word(calls) for _ in range(int(count))]
                     data, status = self._run(phone, words)
-                    Path(output.name).write_bytes(data)
+                    Path(output.name).write_bytes(_printing(data))
                     statuses.write(b"%d\n" % status)
             finally:
                 shell.kill()
@@ -166,6 +166,12 @@ class _Connection(socketserver.StreamRequestHandler):
             result = phone.answer(json.loads(self.rfile.read(size))["method"])
             body = json.dumps({"jsonrpc": "2.0", "id": 1, "result": result}).encode()
         self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+
+
+def _printing(data):
+    """Shell commands that print it, since starting a program for that would take longer."""
+    quoted = (part.replace(b"'", b"'\\''") for part in data.split(b"\0"))
+    return b"printf %s '" + b"'\nprintf '\\000%s' '".join(quoted) + b"'\n"
 
 
 def _word(stream):

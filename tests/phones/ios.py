@@ -17,6 +17,7 @@ from phones import probe
 
 BUNDLE = "com.example.Probe"
 SCALE = 2
+_OF_AN_APP = ("queryAppState", "isAppInstalled", "activateApp", "terminateApp", "clearApp")
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 
 
@@ -33,7 +34,7 @@ class Iphone(ThreadingHTTPServer):
         self.app, self.lock = probe.Probe(), threading.Lock()
         self.state = 1
         """XCUITest's: 1 is not running, 3 in the background, 4 in front."""
-        self.is_locked = self.keeps_keyboard = False
+        self.is_locked = self.keeps_keyboard = self.has_crashed = False
         self.unplug_at = None
         """The end of a request's path, such as "actions", after which the phone is gone."""
         self.session, self.capabilities, self.requests, self.log = None, [], [], []
@@ -91,6 +92,9 @@ class Iphone(ThreadingHTTPServer):
             case "DELETE", [""]:
                 self.session = None
             case "GET", ["source"]:
+                if self.has_crashed and self.capabilities[-1].get("appium:bundleId"):
+                    why = f"The application under test with bundle id '{BUNDLE}' is not running"
+                    raise Refusal(400, "invalid element state", f"{why}, possibly crashed")
                 return source(app, self.state == 4)
             case "GET", ["screenshot"]:
                 data = probe.picture(app, SCALE, is_in_front=self.state == 4)
@@ -133,6 +137,8 @@ class Iphone(ThreadingHTTPServer):
     def _touch(self, steps):
         at = start = None
         seconds = waited = 0
+        if steps[0]["type"] != "pointerMove":
+            raise Refusal(400, "invalid argument", "A touch must begin with a pointerMove")
         for step in steps:
             if step["type"] == "pointerDown":
                 start, seconds = at, 0
@@ -149,11 +155,16 @@ class Iphone(ThreadingHTTPServer):
                         self.app.touch(*start, *at, seconds)
                     self.log.append(f"Probe: the result is {self.app.result}")
                 except probe.Crashed:
-                    self.state = 1
+                    self.state, self.has_crashed = 1, True
 
     def _mobile(self, command, arguments):
         is_ours = arguments.get("bundleId") == BUNDLE
+        if missing := {"bundleId"} - arguments.keys() if command in _OF_AN_APP else None:
+            raise Refusal(400, "invalid argument", f"The following are required: {missing}")
         match command:
+            case "listApps":
+                why = "Listing apps can only be performed on a real device"
+                raise Refusal(500, "unknown error", why)
             case "queryAppState":
                 return (3 if self.is_locked else self.state) if is_ours else 1
             case "isAppInstalled":
@@ -161,7 +172,7 @@ class Iphone(ThreadingHTTPServer):
             case "isLocked":
                 return self.is_locked
             case "activateApp" if is_ours:
-                self.state = 4
+                self.state, self.has_crashed = 4, False
             case "terminateApp" if is_ours:
                 self.state = 1
                 self.app.reset()

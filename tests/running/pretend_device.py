@@ -122,17 +122,15 @@ class Pretend(NativeScreen):
 class Driver(NativeDriver):
     done = []  # noqa: RUF012 (every screen's actions, for the tests)
 
-    def __init__(self, settings):
-        super().__init__(settings)
+    def __init__(self, settings, environ):
+        super().__init__(settings, environ)
         self._screen = Pretend(settings, self.done)
 
-    @classmethod
-    def devices(cls, settings):
+    def devices(self):
         return []
 
-    @classmethod
-    def diagnose(cls, settings, install=None):
-        return f"{settings.device} answers"
+    def diagnose(self, install=None):
+        return f"{self.settings.device} answers"
 
     def open(self, settings, kept, *, more):
         if not self._screen.is_plugged:

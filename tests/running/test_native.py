@@ -5,9 +5,9 @@ import pytest
 import taskwalk
 from projects import Project, rules
 from running import pretend_device
-from taskwalk import screens
 from taskwalk.errors import StepError
 from taskwalk.plan.build import build_plan
+from taskwalk.platforms import PLATFORMS, Facts
 from taskwalk.running.acting.guards import refuse_unasked_app
 from taskwalk.ui import actions as a
 
@@ -80,7 +80,11 @@ def numbered(folder, cases):
 
 def run(project, patch):
     for platform in ("android", "desktop"):
-        patch.setitem(screens.NATIVE, platform, ("running.pretend_device:Driver", "json"))
+        patch.setitem(
+            PLATFORMS,
+            platform,
+            PLATFORMS[platform]._replace(driver="running.pretend_device:Driver", needs=""),
+        )
     patch.setattr(pretend_device.Driver, "done", [])
     patch.chdir(project.folder)
     result = taskwalk.run()
@@ -145,7 +149,7 @@ def test_a_setup_installs_first_and_its_tasks_start_in_the_app_that_it_left(proj
 
 
 def test_a_missing_extra_gives_its_command_and_other_platforms_go_on(project, monkeypatch):
-    monkeypatch.setitem(screens.NATIVE, "ios", ("nowhere:Driver", "no_such_module"))
+    monkeypatch.setitem(PLATFORMS, "ios", Facts("iOS", "nowhere:Driver", "no_such_module"))
     files = {
         "1_ios.txt": rules(platform="ios") + "Take a screenshot",
         "2_android.txt": rules(platform="android", **FAST) + "Take a screenshot",

@@ -10,6 +10,7 @@ from phones.android_views import Views
 from projects import rules
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in phone needs sh")
 def test_drawn_text_is_tapped_and_checked(project, monkeypatch):
     def window(views):

@@ -83,7 +83,7 @@ class Live:
             self.project,
             self.folder,
             built_in=self._built_in,
-            drivers=Drivers(),
+            drivers=Drivers(self.environ),
             ensure_app=self._app.ensure,
             stop=self._stop,
             emit=lambda event: listener(presentable(event, self.project.secrets)),

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 import click
 
 from taskwalk.errors import TaskwalkError
+from taskwalk.platforms import NATIVE
 from taskwalk.retelling import retold
 from taskwalk.translation import tr
 
 if TYPE_CHECKING:
     from taskwalk.screens.native.driver import Device
-
-_PLATFORMS = ("desktop", "android", "ios")
 
 
 @click.command()
@@ -23,7 +22,7 @@ _PLATFORMS = ("desktop", "android", "ios")
     "--platform",
     "platforms",
     multiple=True,
-    type=click.Choice(_PLATFORMS, case_sensitive=False),
+    type=click.Choice(NATIVE, case_sensitive=False),
     help="Only this platform, or these.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
@@ -38,10 +37,10 @@ def devices(platforms: tuple[str, ...], as_json: bool) -> None:
     found: dict[str, list[Device]] = {}
     problems: dict[str, str] = {}
     environ = read_environment(Path.cwd())
-    for platform in dict.fromkeys(platforms or _PLATFORMS):
+    for platform in dict.fromkeys(platforms or NATIVE):
         settings = project_settings(Path.cwd(), flags={"platform": platform}, environ=environ)
         try:
-            found[platform] = native_driver(platform).devices(settings)
+            found[platform] = native_driver(platform)(settings, environ).devices()
         except TaskwalkError as error:
             found[platform], problems[platform] = [], str(error)
     if as_json:

@@ -176,11 +176,13 @@ def _screens(platforms: tuple[str, ...], device: str | None) -> "list[Settings]"
 
 
 def _screen(settings: "Settings", install: bool) -> str:
+    from taskwalk.plan.layers import read_environment
     from taskwalk.screens import native_driver
 
     if settings.platform == "browser":
         return _browser(install)
-    return native_driver(settings.platform).diagnose(settings, _say if install else None)
+    driver = native_driver(settings.platform)(settings, read_environment(Path.cwd()))
+    return driver.diagnose(_say if install else None)
 
 
 def _browser(install: bool) -> str:

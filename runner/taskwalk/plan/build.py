@@ -9,7 +9,6 @@ from pathlib import Path
 from types import MappingProxyType
 
 from taskwalk.plan.declared import printable
-from taskwalk.plan.devices import PHONES
 from taskwalk.plan.layer import Layer
 from taskwalk.plan.layers import TOML, project_layers
 from taskwalk.plan.model import Folder, Plan, Remark, Task
@@ -17,6 +16,7 @@ from taskwalk.plan.readers.reading import Transcribe
 from taskwalk.plan.roots import absolute, find_roots
 from taskwalk.plan.selection import select
 from taskwalk.plan.walk import Walked, unmatched_cases, walk
+from taskwalk.platforms import PHONES
 
 
 def build_plan(

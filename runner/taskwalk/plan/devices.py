@@ -1,17 +1,14 @@
 """Keeps a `device` to the platform that it was meant for, in a run that mixes them."""
 
 from collections.abc import Iterable
-from typing import get_args
 
-from taskwalk.settings import Platform
-
-PHONES = ("android", "ios")
+from taskwalk.platforms import PLATFORMS
 
 
 def for_platform(device: str, platform: str) -> str | None:
     """None where it is written `PLATFORM:NAME`, with another platform."""
     meant, colon, name = device.partition(":")
-    if colon and meant.lower() in get_args(Platform):
+    if colon and meant.lower() in PLATFORMS:
         return name if meant.lower() == platform else None
     return device
 

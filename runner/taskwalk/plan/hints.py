@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from taskwalk.plan.declared import at
 from taskwalk.plan.model import Task
 from taskwalk.plan.readers.prose import wording
-from taskwalk.settings import Platform
+from taskwalk.platforms import Platform
 
 _EARLIER = re.compile(
     r"\b(?:previous|preceding|prior|last|above|earlier) (?:test(?: ?case)?|case|scenario|tc)\b"

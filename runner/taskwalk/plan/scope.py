@@ -12,7 +12,8 @@ from taskwalk.plan.model import Opening
 from taskwalk.plan.openings import opening
 from taskwalk.plan.procedures import Procedures
 from taskwalk.plan.readers.reading import Transcribe
-from taskwalk.settings import Platform, Settings
+from taskwalk.platforms import Platform
+from taskwalk.settings import Settings
 
 
 @dataclass(frozen=True)

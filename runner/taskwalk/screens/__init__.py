@@ -2,42 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from taskwalk.errors import StepError
+from taskwalk.platforms import NATIVE, PLATFORMS
 
 if TYPE_CHECKING:
     from taskwalk.screens.native.driver import NativeDriver
     from taskwalk.settings import Settings
     from taskwalk.ui.screen import Driver
 
-_BROWSER = "taskwalk.screens.browser.driver:BrowserDriver"
-# Each platform's driver, and the module that its extra installs.
-NATIVE = {
-    "desktop": ("taskwalk.screens.desktop.driver:DesktopDriver", "xa11y"),
-    "android": ("taskwalk.screens.android.driver:AndroidDriver", "adbutils"),
-    "ios": ("taskwalk.screens.ios.driver:IosDriver", "appium"),
-}
-
 
 class Drivers:
     """Those that a run has started: one for each browser, desktop and phone."""
 
-    def __init__(self) -> None:
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        self._environ = environ
         self._started: dict[object, Driver] = {}
 
     def of(self, settings: Settings) -> Driver:
-        if settings.platform in NATIVE:
-            kind = native_driver(settings.platform)
-            apart = kind.APART
-        else:
-            kind, apart = resolve_name(_BROWSER), ("browser", "headed", "browser_path")
+        native = native_driver(settings.platform) if settings.platform in NATIVE else None
+        apart = native.APART if native else ("browser", "headed", "browser_path")
         key = settings.platform, *(repr(getattr(settings, name)) for name in apart)
         if key not in self._started:
-            self._started[key] = kind(settings)
+            given = (settings, self._environ) if native else (settings,)
+            self._started[key] = resolve_name(PLATFORMS[settings.platform].driver)(*given)
         return self._started[key]
 
     def warm(self, settings: Settings) -> None:
@@ -54,15 +47,12 @@ class Drivers:
             self._started.clear()
 
 
-def is_installed(platform: str) -> bool:
-    return find_spec(NATIVE[platform][1]) is not None
-
-
 def native_driver(platform: str) -> type[NativeDriver]:
-    if not is_installed(platform):
+    facts = PLATFORMS[platform]
+    if facts.needs and find_spec(facts.needs) is None:
         raise StepError(
             f'The platform "{platform}" needs a part of taskwalk that is not installed. '
             f'Run: pip install "taskwalk[{platform}]"'
         )
-    kind: type[NativeDriver] = resolve_name(NATIVE[platform][0])
+    kind: type[NativeDriver] = resolve_name(facts.driver)
     return kind

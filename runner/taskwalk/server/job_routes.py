@@ -55,7 +55,7 @@ def devices(office: TheOffice) -> list[bodies.Device]:
                     market_name=one.name,
                     platform=platform,
                 )
-                for one in native_driver(platform).devices(settings)
+                for one in native_driver(platform)(settings, environ).devices()
                 if one.state == "ready"
             ]
     return found

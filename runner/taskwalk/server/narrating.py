@@ -12,7 +12,7 @@ from taskwalk.agent.conversation import Brief, Conversation, Reply, Result, View
 from taskwalk.agent.models import Models
 from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
-from taskwalk.plan.devices import PHONES
+from taskwalk.platforms import PHONES
 from taskwalk.results.events import Event, ItemFinished, StepFinished, StepStarted
 from taskwalk.results.model import Usage
 from taskwalk.running.acting.act import Actor

@@ -11,7 +11,6 @@ from taskwalk.language import variables
 from taskwalk.language.printer import sentence
 from taskwalk.plan import limits
 from taskwalk.plan.declared import BadSetting, setting_key
-from taskwalk.plan.devices import PHONES
 from taskwalk.plan.files import naming
 from taskwalk.plan.guards import expanded
 from taskwalk.plan.handing_down import above_root, enter
@@ -27,6 +26,7 @@ from taskwalk.plan.readers.structured.flows import is_script, script_cases
 from taskwalk.plan.readers.structured.records import record_case
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.yaml_tree import load_yaml
+from taskwalk.platforms import PHONES
 from taskwalk.running.ladder.rungs import forbids_model
 from taskwalk.running.masking import secrets_of
 from taskwalk.running.values import texts_of

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from taskwalk.authoring.recorder.controls import ButtonName
-from taskwalk.settings import Platform
+from taskwalk.platforms import Platform
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Amount = Annotated[float, Field(ge=0, le=10**6)]

@@ -4,9 +4,8 @@ from pydantic import ConfigDict
 
 from taskwalk.settings import models, prompting, runs, screens, tasks
 from taskwalk.settings.runs import GateSettings
-from taskwalk.settings.screens import Platform
 
-__all__ = ["GateSettings", "Platform", "Settings"]
+__all__ = ["GateSettings", "Settings"]
 
 
 class Settings(

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from taskwalk.settings.screens import Platform
+from taskwalk.platforms import Platform
 from taskwalk.settings.topic import Seconds, Topic
 from taskwalk.translation import LANGUAGES, known
 

@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue
 
+from taskwalk.platforms import Platform
 from taskwalk.settings.topic import Seconds, Topic
-
-Platform = Literal["browser", "desktop", "android", "ios"]
 
 IOS_VARIABLES = {
     "UIZ_IOS_APPIUM_SERVER": "appium_server",

@@ -4,8 +4,8 @@ import pytest
 
 from projects import rules
 from running.playing import Play
-from taskwalk import screens
 from taskwalk.plan.build import build_plan
+from taskwalk.platforms import PLATFORMS
 from taskwalk.running.parallel.seats import Seats
 from taskwalk.running.parallel.units import cut
 
@@ -22,7 +22,11 @@ MIXED = {
 @pytest.fixture(autouse=True)
 def pretend(monkeypatch):
     for platform in ("android", "ios"):
-        monkeypatch.setitem(screens.NATIVE, platform, ("running.pretend_device:Driver", "json"))
+        monkeypatch.setitem(
+            PLATFORMS,
+            platform,
+            PLATFORMS[platform]._replace(driver="running.pretend_device:Driver", needs=""),
+        )
 
 
 def plan_of(project, files, environ=None, **flags):

@@ -82,7 +82,7 @@ def test_nothing_is_left_when_a_run_is_stopped_while_its_app_hangs(
 def test_a_scaled_app_has_its_boxes_in_the_pictures_pixels_and_our_environment_is_unchanged():
     before = dict(os.environ)
     settings = Settings(**DESKTOP, viewport="1400x1000", app=f"env GDK_SCALE=2 {PROBE}")
-    with closing(DesktopDriver(settings)) as driver:
+    with closing(DesktopDriver(settings, {})) as driver:
         screen = driver.open(settings, None, more=False)
         screen.perform(a.OpenApp(settings.app))
         red = next(node for node in screen.snapshot().nodes if node.name == "Red").box
@@ -112,7 +112,7 @@ def test_on_the_users_own_display_their_apps_are_neither_seen_nor_closed(tmp_pat
         monkeypatch.setenv(name, value)
     settings = Settings(platform="desktop", display="current", app=PROBE)
     try:
-        with closing(DesktopDriver(settings)) as driver:
+        with closing(DesktopDriver(settings, {})) as driver:
             screen = driver.open(settings, None, more=False)
             (tab,) = eventually(lambda: screen.snapshot().tabs)
             assert (tab.title, screen.snapshot().root.children) == ("Office", ())
@@ -138,7 +138,7 @@ def test_on_the_users_own_display_their_apps_are_neither_seen_nor_closed(tmp_pat
 
 def test_a_display_that_is_lost_costs_one_task_and_is_started_again():
     settings = Settings(**DESKTOP)
-    with closing(DesktopDriver(settings)) as driver:
+    with closing(DesktopDriver(settings, {})) as driver:
         screen = driver.open(settings, None, more=False)
         servers = (one for one in psutil.Process().children() if one.name() == "Xvfb")
         server = max(servers, key=psutil.Process.create_time)

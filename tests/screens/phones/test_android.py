@@ -8,7 +8,7 @@ from phones.adb_server import AdbServer
 from phones.android import ADB_KEYBOARD, GBOARD, PACKAGE, Phone, apk
 from projects import Project, rules
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in phone needs sh")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="the phone needs sh")]
 
 HOSTILE = "it's; reboot $(reboot) `reboot` 100%s % a&b|c \\ *"
 RULES = rules(

@@ -1,5 +1,6 @@
 """What goes wrong with Android phones is a clear error, and never a pass."""
 
+import os
 import socket
 
 import psutil
@@ -27,6 +28,7 @@ def taps(phone):
     return [command for command in phone.ran if command[:2] == ["input", "tap"]]
 
 
+@pytest.mark.slow
 def test_each_unusable_device_costs_its_own_task_and_the_run_goes_on(adb, project):
     good, pulled = Phone("good"), Phone("pulled")
     pulled.unplug_at = ["input", "tap"]
@@ -69,6 +71,7 @@ def test_a_server_that_is_down_and_cannot_be_started_is_named(adb, driven, monke
             driven(platform="android").open()
 
 
+@pytest.mark.slow
 def test_a_phone_that_is_plugged_in_again_serves_the_next_task(android):
     screen = android(phone := Phone())
     phone.unplug_at = ["am", "broadcast"]
@@ -82,6 +85,7 @@ def test_a_phone_that_is_plugged_in_again_serves_the_next_task(android):
     assert phone.settings["default_input_method"] == GBOARD
 
 
+@pytest.mark.slow
 def test_a_tap_that_never_returns_is_an_error_and_is_not_repeated(android):
     screen = android(phone := Phone())
     screen.actor.watch.screen.begin(Settings(platform="android", device_timeout=2))
@@ -92,6 +96,7 @@ def test_a_tap_that_never_returns_is_an_error_and_is_not_repeated(android):
     assert phone.app.count == 1
 
 
+@pytest.mark.slow
 def test_a_dump_that_fails_is_tried_again_and_an_old_file_is_never_read(android):
     screen = android(phone := Phone())
     phone.run_rm = lambda *words: None
@@ -167,6 +172,7 @@ def test_text_that_no_keyboard_heard_is_an_error_and_not_the_apps_fault(android,
         screen.do('Type "é"')
 
 
+@pytest.mark.slow
 def test_lost_characters_are_an_error_and_the_keyboard_avoids_them(android):
     screen = android(phone := Phone())
     phone.loses_keys = True
@@ -254,7 +260,9 @@ def test_an_emulator_that_is_running_is_used_and_listed(adb, driven, emulator):
 
     driven(platform="android", app=PACKAGE, avd="Pixel_7").open()
 
-    listed = [(one.id, one.name, one.state) for one in AndroidDriver.devices(Settings())]
+    listed = [
+        (one.id, one.name, one.state) for one in AndroidDriver(Settings(), os.environ).devices()
+    ]
     assert listed == [
         ("emulator-5554", "Pixel_7, Android 14", "ready"),
         ("Broken", "emulator", "stopped"),

@@ -1,5 +1,6 @@
 """Tasks on a stand-in iPhone, and on real Appium with its fake driver."""
 
+import io
 import json
 import os
 import socket
@@ -10,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw
 
 from phones import probe
 from phones.ios import BUNDLE, Iphone, source
@@ -17,6 +19,7 @@ from projects import rules
 from real_apps import apps
 from real_apps.conftest import skipped_if_missing
 from taskwalk.errors import StepError
+from taskwalk.running.failures import StepFailed
 from taskwalk.screens.ios.server import status
 from taskwalk.settings import Settings
 
@@ -30,6 +33,7 @@ def iphone():
         yield phone
 
 
+@pytest.mark.slow
 def test_a_flow_with_state_takes_its_capabilities_from_the_variables(iphone, project):
     iphone.app.bugs.add("dead switch")
     variables = {
@@ -41,7 +45,9 @@ def test_a_flow_with_state_takes_its_capabilities_from_the_variables(iphone, pro
     }
     files = {
         "/.env": "".join(f"UIZ_IOS_{name}={value}\n" for name, value in variables.items()),
-        "rules.md": rules(platform="ios", timeout=1, capabilities={"wdaLocalPort": 8101}),
+        "rules.md": rules(
+            platform="ios", timeout=1, reaction_time=0, capabilities={"wdaLocalPort": 8101}
+        ),
         "1.txt": """
             Type "你好 'Ada'; $(x)" into the Name field
             Press Enter
@@ -74,6 +80,7 @@ def test_a_flow_with_state_takes_its_capabilities_from_the_variables(iphone, pro
     assert iphone.session is None
 
 
+@pytest.mark.slow
 def test_each_failure_costs_its_own_task_and_the_run_goes_on(iphone, project):
     iphone.unplug_at = "actions"
     with socket.socket() as held:
@@ -115,6 +122,30 @@ def test_what_cannot_be_done_is_an_error_that_says_so(iphone, driven, fault, ste
 
     with pytest.raises(StepError, match=words):
         screen.do(*steps)
+    screen.close()
+
+
+def test_a_label_is_shown_only_where_the_picture_has_writing(iphone, driven, monkeypatch):
+    def with_an_icon(app, scale, **more):
+        image = Image.open(io.BytesIO(picture(app, scale, **more)))
+        x, y, width, height = (
+            scale * n for n in next(w for w in app.widgets() if w.id == "delete").box
+        )
+        draw = ImageDraw.Draw(image)
+        draw.rectangle((x, y, x + width, y + height), "white", "black", 2)
+        draw.ellipse((x + 60, y + 24, x + 108, y + 72), "white", "black", 4)
+        image.save(data := io.BytesIO(), "PNG", compress_level=1)
+        return data.getvalue()
+
+    picture = probe.picture
+    monkeypatch.setattr(probe, "picture", with_an_icon)
+    screen = driven(platform="ios", app=BUNDLE, appium_server=iphone.address, timeout=0.1)
+    screen.open()
+
+    screen.do('"Hold me" is displayed', '"Archive" is displayed', '"Red" is displayed')
+    with pytest.raises(StepFailed):
+        screen.do('"Delete" is displayed')
+    screen.do('Tap "Delete"', '"OK" is displayed')
     screen.close()
 
 

@@ -1,5 +1,6 @@
 """Phones and servers that offer only the most common commands, and trees that say little."""
 
+import os
 from contextlib import closing
 from threading import Event
 
@@ -46,6 +47,7 @@ class SparsePhone(Phone):
         return super().run_am(verb, *words)
 
 
+@pytest.mark.slow
 def test_seven_programs_are_enough_for_android(adb, driven):
     server = adb(phone := SparsePhone())
     (server.folder / "grep").unlink()
@@ -59,7 +61,7 @@ def test_seven_programs_are_enough_for_android(adb, driven):
     assert phone.rotation == 1
     screen.do("Close the app", "The app is not running")
     assert screen.actor.watch.screen.log() == ""
-    assert [one.name for one in AndroidDriver.devices(Settings())][:1] == [""]
+    assert [one.name for one in AndroidDriver(Settings(), os.environ).devices()][:1] == [""]
     phone.is_locked = True
     with pytest.raises(StepError, match="is locked"):
         screen.actor.watch.look()

@@ -5,6 +5,8 @@ import pytest
 from phones.android import PACKAGE, Phone
 from phones.ios import BUNDLE, Iphone
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["android 6", "uiautomator2", "ios"])
 def on(request, android, driven, cleanup):

@@ -338,3 +338,18 @@ def test_a_real_apk_names_its_package():
     real = files("uiautomator2") / "assets" / "app-uiautomator.apk"
 
     assert package_of(real) == "com.github.uiautomator"
+
+
+def test_a_field_without_a_placeholder_holds_its_text_where_ios_would_have_named_one():
+    field = element("TextField", (20, 600, 200, 44), label="City", value="Oslo", traits="None")
+    source = Source(3, 60)
+
+    source.read(element("Application", WHOLE, field))
+
+    assert (source.unsure, source.windows[0].children[0].value) == ([], "Oslo")
+
+
+def test_a_folding_phones_unused_display_does_not_make_it_dark():
+    on, off = "  mAwake=true mScreenOnFully=true\n", "  mAwake=false mScreenOnFully=false\n"
+
+    assert [read_windows(said).is_dark for said in (on + off, off + off)] == [False, True]

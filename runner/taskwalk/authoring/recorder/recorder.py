@@ -14,8 +14,8 @@ from taskwalk.authoring.recorder.keeping import Saved, keep
 from taskwalk.authoring.recorder.mirror import Mirror
 from taskwalk.authoring.recorder.take import Take
 from taskwalk.errors import TaskwalkError
-from taskwalk.plan.devices import PHONES
 from taskwalk.plan.model import Step
+from taskwalk.platforms import PHONES
 from taskwalk.results.model import ItemResult
 
 T = TypeVar("T")

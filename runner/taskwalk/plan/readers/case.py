@@ -10,7 +10,7 @@ from taskwalk.plan.readers.prose.labels import Role, is_named, known_meaning
 from taskwalk.plan.readers.prose.literal import is_literal_action
 from taskwalk.plan.readers.prose.tagging import tags_of
 from taskwalk.plan.readers.prose.wording import data_pairs, is_claim, is_placeholder
-from taskwalk.settings import Platform
+from taskwalk.platforms import Platform
 
 EMPTY = "the file is empty. Write its steps, or remove it."
 

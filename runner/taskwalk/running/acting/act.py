@@ -8,8 +8,8 @@ from pathlib import Path
 
 from taskwalk.errors import StepError
 from taskwalk.language.understand import lines_of
-from taskwalk.plan.devices import PHONES
 from taskwalk.plan.model import Task
+from taskwalk.platforms import PHONES
 from taskwalk.running.acting.aim import Aim, aim, at
 from taskwalk.running.acting.choosing import choose
 from taskwalk.running.acting.entering import enter

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from taskwalk.errors import StepError
-from taskwalk.plan.devices import PHONES, for_platform
+from taskwalk.plan.devices import for_platform
 from taskwalk.plan.model import Folder, Plan, Task
+from taskwalk.platforms import PHONES
 from taskwalk.screens import native_driver
 
 

@@ -35,7 +35,7 @@ _SECONDS_AS_AN_ORPHAN = 8
 def main() -> None:
     reading, writing = take_pipes()
     line, stop = over_pipes(reading, writing, lambda at_once: None), Stop()
-    with closing(line), stop.listening(), suppress(Lost, Aborted), closing(Drivers()) as drivers:
+    with closing(line), stop.listening(), suppress(Lost, Aborted):
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         briefing = m.decode(line.receive(None) or b"")
         assert isinstance(briefing, m.Briefing)
@@ -44,7 +44,8 @@ def main() -> None:
         except (TaskwalkError, OSError) as error:
             line.send(m.encode(m.Ready(str(error))))
         else:
-            worker.serve(drivers)
+            with closing(Drivers(worker.environ)) as drivers:
+                worker.serve(drivers)
 
 
 class _Worker:
@@ -52,7 +53,7 @@ class _Worker:
         self._line, self._stop, self._briefing = line, stop, briefing
         home = Path(briefing.home)
         # On a cluster, the `.env` is the one where the Dask worker was started.
-        environ = read_environment(Path.cwd() if briefing.parcel else home)
+        self.environ = environ = read_environment(Path.cwd() if briefing.parcel else home)
         self._secrets = Secrets(environ)
         self._secrets.add(briefing.masks)
         self._secrets.add_named(briefing.secret_names)

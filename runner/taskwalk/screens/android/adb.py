@@ -1,11 +1,10 @@
 """The way to the ADB server and to one device. Each call has a time limit, and is made once."""
 
-import os
 import re
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from shlex import quote
@@ -16,7 +15,7 @@ from taskwalk.errors import StepError
 from taskwalk.screens.native.driver import Device
 
 _DONE = b"taskwalk-status="
-_LOCAL = ("127.0.0.1", "localhost", "::1")
+_LOCAL = ("127.0.0.1", "localhost", "::1", "[::1]")
 _ADVICE = {
     "unauthorised": 'Unlock it, and accept "Allow USB debugging?" on its screen.',
     "offline": 'Plug it in again, or run "adb reconnect offline".',
@@ -33,11 +32,25 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
         connection: socket.socket = self._create_socket()
         return connection
 
+    def close(self) -> None:
+        """adbutils would sleep for 10 ms, though each answer has been read by now."""
+        if not self.closed:
+            with suppress(OSError):
+                self.conn.shutdown(socket.SHUT_WR)
+            self.conn.close()
+            super().close()  # It finds the socket closed, and so skips its sleep.
+
 
 class Server(adbutils.AdbClient):  # type: ignore[misc]
-    def __init__(self, timeout: float) -> None:
-        super().__init__(*_address())
+    def __init__(self, timeout: float, environ: Mapping[str, str]) -> None:
+        super().__init__(*_address(environ))
         self.timeout = timeout
+        self._version = 0
+
+    def server_version(self) -> int:
+        """adbutils asks before each command."""
+        self._version = self._version or super().server_version()
+        return self._version
 
     def make_connection(self, timeout: float | None = None) -> adbutils.AdbConnection:
         connection = _Connection(self.host, self.port)
@@ -77,15 +90,16 @@ def _advice(state: str) -> str:
     return "" if state == "ready" else _ADVICE.get(state, "Wait until Android has started on it.")
 
 
-def _address() -> tuple[str, int]:
-    get = os.environ.get
+def _address(environ: Mapping[str, str]) -> tuple[str, int]:
+    get = environ.get
     host = get("ANDROID_ADB_SERVER_HOST") or get("ANDROID_ADB_SERVER_ADDRESS") or "127.0.0.1"
     name, port = "ANDROID_ADB_SERVER_PORT", get("ANDROID_ADB_SERVER_PORT") or "5037"
     if given := re.fullmatch(r"tcp:(?:(.+):)?(.*)", get("ADB_SERVER_SOCKET", "")):
         name, host, port = "ADB_SERVER_SOCKET", given[1] or "127.0.0.1", given[2]
     if not (port.isdecimal() and 0 < int(port) < 65536):
         raise StepError(f'The variable {name} should give a port, but gives "{port}".')
-    return host, int(port)
+    # adbutils connects over IPv4 alone.
+    return "127.0.0.1" if host in _LOCAL else host, int(port)
 
 
 class Link:

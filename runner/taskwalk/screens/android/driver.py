@@ -1,7 +1,6 @@
 """Chooses an Android device, and keeps it for the run."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
@@ -19,15 +18,14 @@ from taskwalk.settings import Settings
 class AndroidDriver(NativeDriver):
     APART = ("device", "avd")
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        self._emulator = Emulator(settings.avd) if settings.avd else None
+    def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
+        super().__init__(settings, environ)
+        self._emulator = Emulator(settings.avd, environ) if settings.avd else None
         self._serial = ""
         self._opened: tuple[AndroidPhone, PhoneScreen] | None = None
 
-    @classmethod
-    def devices(cls, settings: Settings) -> list[Device]:
-        server, found, running = Server(settings.device_timeout), [], set()
+    def devices(self) -> list[Device]:
+        server, found, running = Server(self.settings.device_timeout, self.environ), [], set()
         for device in server.attached():
             if device.state == "ready":
                 link = Link(server, device.id)
@@ -38,17 +36,17 @@ class AndroidDriver(NativeDriver):
                     parts = avd or model, version and f"Android {version}"
                     device = replace(device, name=", ".join(filter(None, parts)))
             found.append(device)
-        stopped = (name for name in avds() if name not in running)
+        stopped = (name for name in avds(self.environ) if name not in running)
         return found + [
             Device(n, "emulator", "stopped", f"Start it with --avd {n}.") for n in stopped
         ]
 
-    @classmethod
-    def diagnose(cls, settings: Settings, install: Callable[[str], None] | None = None) -> str:
-        if settings.avd and settings.avd in avds():
+    def diagnose(self, install: Callable[[str], None] | None = None) -> str:
+        settings = self.settings
+        if settings.avd and settings.avd in avds(self.environ):
             return f'The emulator "{settings.avd}" will be started if need be.'
-        server = Server(settings.device_timeout)
-        link = Link(server, _choose(server, _wanted(settings)))
+        server = Server(settings.device_timeout, self.environ)
+        link = Link(server, _choose(server, self._wanted(settings)))
         remarks = [f"{link.serial} is ready."]
         if not has_adb_keyboard(link):
             remarks.append("It needs ADBKeyboard to type anything but ASCII.")
@@ -57,17 +55,20 @@ class AndroidDriver(NativeDriver):
         return " ".join(remarks)
 
     def open(self, settings: Settings, kept: object | None, *, more: bool) -> PhoneScreen:
-        server = Server(settings.device_timeout)
+        server = Server(settings.device_timeout, self.environ)
         if self._emulator and not settings.device:
             serial = self._emulator.serial(server, settings.boot_timeout, headed=settings.headed)
         else:
             # The tasks of a run build on one another, so they never move to another phone.
-            serial = _choose(server, self._serial or _wanted(settings))
+            serial = _choose(server, self._serial or self._wanted(settings))
         if self._opened is None or serial != self._serial:
             phone = AndroidPhone(Link(server, serial), settings)
             self._serial, self._opened = serial, (phone, PhoneScreen(settings, phone))
         self._opened[1].begin(settings)
         return self._opened[1]
+
+    def _wanted(self, settings: Settings) -> str:
+        return settings.device or self.environ.get("ANDROID_SERIAL", "")
 
     def close(self) -> None:
         opened, self._opened = self._opened, None
@@ -81,10 +82,6 @@ class AndroidDriver(NativeDriver):
     def kill(self) -> None:
         if self._emulator:
             self._emulator.stop(at_once=True)
-
-
-def _wanted(settings: Settings) -> str:
-    return settings.device or os.environ.get("ANDROID_SERIAL", "")
 
 
 def _choose(server: Server, wanted: str) -> str:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,26 +19,36 @@ _SAVING = 30
 """Seconds that it may take to save its state when it is told to stop."""
 
 
-def program() -> str | None:
-    sdks = [os.environ.get(name) for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT")]
+def _program(environ: Mapping[str, str]) -> str | None:
+    sdks = [environ.get(name) for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT")]
     folders = [str(Path(sdk, "emulator")) for sdk in sdks if sdk] + [os.environ.get("PATH", "")]
     folders += [str(Path.home() / home / "emulator") for home in _SDK_HOMES]
     return shutil.which("emulator", path=os.pathsep.join(folders))
 
 
-def avds() -> list[str]:
+def avds(environ: Mapping[str, str]) -> list[str]:
     """Those that could be started."""
-    if not (found := program()):
+    if not (found := _program(environ)):
         return []
     try:
         done = subprocess.run(
-            [found, "-list-avds"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
+            [found, "-list-avds"],
+            env=_its_own(environ),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=30,
         )
     except (OSError, subprocess.SubprocessError):
         return []
     # It mixes lines of its log into the list, and a name has no space.
     lines = map(str.strip, done.stdout.decode("utf-8", "replace").splitlines())
     return [line for line in lines if line and " " not in line]
+
+
+def _its_own(environ: Mapping[str, str]) -> dict[str, str]:
+    """Of `.env`, which holds secrets too, the emulator gets only Android's variables."""
+    android = {name: environ[name] for name in environ if name.startswith(("ANDROID_", "ADB_"))}
+    return {**os.environ, **android}
 
 
 def avd_of(link: Link) -> str:
@@ -50,8 +61,8 @@ def avd_of(link: Link) -> str:
 
 
 class Emulator:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, environ: Mapping[str, str]) -> None:
+        self._name, self._environ = name, environ
         self._process: subprocess.Popen[bytes] | None = None
         self._output = Path()
         self._serial = ""
@@ -92,12 +103,12 @@ class Emulator:
 
     def _start(self, headed: bool) -> None:
         self.stop()
-        if not (found := program()):
+        if not (found := _program(self._environ)):
             raise StepError(
                 f'The emulator "{self._name}" can\'t be started, as the program "emulator" was not '
                 "found. Install it with Android Studio, and set ANDROID_HOME to the SDK's folder."
             )
-        if self._name not in (known := avds()):
+        if self._name not in (known := avds(self._environ)):
             raise StepError(
                 f'There is no emulator "{self._name}".{did_you_mean(self._name, known)} '
                 f"This machine has: {', '.join(known) or 'none'}."
@@ -107,6 +118,7 @@ class Emulator:
             # Ctrl-C must not reach it, since the teardowns still need it.
             self._process = subprocess.Popen(
                 [found, "-avd", self._name, "-no-boot-anim", *([] if headed else ["-no-window"])],
+                env=_its_own(self._environ),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -17,7 +17,6 @@ _INSET = re.compile(
 _KEYBOARDS = ("ime", "ITYPE_IME")
 _BARS = ("statusBars", "navigationBars", "ITYPE_STATUS_BAR", "ITYPE_NAVIGATION_BAR")
 _LOCKED = re.compile(r"^\s*showing=true|\b(?:mShowingLockscreen|isKeyguardShowing)=true", re.M)
-_DARK = re.compile(r"screenState=SCREEN_STATE_OFF|\bmAwake=false|\bmScreenOnFully=false")
 
 
 @dataclass(frozen=True)
@@ -53,12 +52,18 @@ def read_windows(said: str) -> Windows:
         activity=activity[1] if activity else "",
         # A call or an alarm may be shown over the lock.
         is_locked=bool(_LOCKED.search(said)) and not re.search(r"^\s*occluded=true", said, re.M),
-        is_dark=bool(_DARK.search(said)),
+        is_dark=_is_dark(said),
         has_toast=bool(re.search(r"Window #\d+ Window\{\S+ u\d+ Toast\}", said)),
         keyboard=next(filter(None, map(insets.get, _KEYBOARDS)), None),
         tells_of_keyboard=any(kind in insets for kind in _KEYBOARDS),
         bars=tuple(filter(None, map(insets.get, _BARS))),
     )
+
+
+def _is_dark(said: str) -> bool:
+    """A folding phone has a second display, which is off while the first is in use."""
+    facts = (set(re.findall(rf"\b{name}=(\w+)", said)) for name in ("mAwake", "mScreenOnFully"))
+    return "screenState=SCREEN_STATE_OFF" in said or {"false"} in facts
 
 
 def ask_keyboard(link: Link, windows: Windows, screen: Box) -> Box | None:

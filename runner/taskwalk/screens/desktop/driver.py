@@ -4,7 +4,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -25,8 +25,8 @@ _SYSTEMS = {"win32": "Windows", "darwin": "macOS", "linux": "X11"}
 class DesktopDriver(NativeDriver):
     APART = ("display", "viewport", "fresh_profile")
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
+        super().__init__(settings, environ)
         self._started = ExitStack()
         self._open: tuple[Display, DesktopScreen] | None = None
         self._is_hurried = False
@@ -35,21 +35,19 @@ class DesktopDriver(NativeDriver):
     def is_private(cls, settings: Settings) -> bool:
         return is_virtual(settings)
 
-    @classmethod
-    def devices(cls, settings: Settings) -> list[Device]:
-        why = problem(settings)
+    def devices(self) -> list[Device]:
+        why = problem(settings := self.settings)
         kind = "virtual" if is_virtual(settings) else "current"
         return [Device(kind, _called(settings), "unavailable" if why else "ready", why)]
 
-    @classmethod
-    def diagnose(cls, settings: Settings, install: Callable[[str], None] | None = None) -> str:
+    def diagnose(self, install: Callable[[str], None] | None = None) -> str:
+        settings = self.settings
         if install and is_virtual(settings) and problem(settings) and shutil.which("apt-get"):
             apt_install("a virtual display", PACKAGES, install)
-        driver = cls(settings)
         try:
-            box = driver.open(settings, None, more=False).snapshot().root.box
+            box = self.open(settings, None, more=False).snapshot().root.box
         finally:
-            driver.close()
+            self.close()
         assert box
         return f"{_called(settings)}, {box.width:g}x{box.height:g} pixels"
 

@@ -76,7 +76,7 @@ class Apps:
         self._end("terminateApp", self._bundle(app))
 
     def install(self, path: str, timeout: float) -> None:
-        self._session.mobile("installApp", timeout, app=path)
+        self._session.mobile("installApp", timeout, app=path, timeoutMs=round(timeout * 1000))
         self._installed.add(Path(path))
         if bundle := bundle_of(Path(path)):
             self._last, self.expected = bundle, "" if self.expected == bundle else self.expected

@@ -3,7 +3,7 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from taskwalk.screens.ios.phone import IosPhone
 from taskwalk.screens.ios.server import Session, capabilities, status
@@ -15,24 +15,22 @@ from taskwalk.settings import Settings
 class IosDriver(NativeDriver):
     APART = ("device", "appium_server", "ios_udid", "ios_device_name", "ios_version")
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
+        super().__init__(settings, environ)
         self._opened: tuple[Session, IosPhone, PhoneScreen] | None = None
         self._capabilities: object = None
 
-    @classmethod
-    def devices(cls, settings: Settings) -> list[Device]:
+    def devices(self) -> list[Device]:
         """Appium lists none, so these are this Mac's simulators and the one that is set."""
-        status(settings)
+        status(settings := self.settings)
         found = _simulators()
         named = settings.device or settings.ios_udid or settings.ios_device_name
         if named and all(named != one.id for one in found):
             found.append(Device(named, "from the settings", "unknown", "Appium looks for it."))
         return found
 
-    @classmethod
-    def diagnose(cls, settings: Settings, install: Callable[[str], None] | None = None) -> str:
-        return status(settings)
+    def diagnose(self, install: Callable[[str], None] | None = None) -> str:
+        return status(self.settings)
 
     def open(self, settings: Settings, kept: object | None, *, more: bool) -> PhoneScreen:
         wanted = capabilities(settings)

@@ -10,6 +10,7 @@ from selenium.webdriver.remote.webelement import WebElement
 
 from taskwalk.errors import StepError
 from taskwalk.screens.ios.apps import Apps
+from taskwalk.screens.ios.labels import Labels
 from taskwalk.screens.ios.server import DEEPEST, Refused, Session, capabilities
 from taskwalk.screens.ios.source import Source
 from taskwalk.screens.phone.boxes import is_in, within
@@ -36,7 +37,7 @@ class IosPhone:
         self._deepest = int(given.get("appium:settings[snapshotMaxDepth]", DEEPEST))
         self._source = Source(0, self._deepest)
         self._log: deque[str] = deque(maxlen=_MOST_LINES)
-        self._own_orientation, self._hints = "", Hints()
+        self._own_orientation, self._hints, self._labels = "", Hints(), Labels(self.picture)
 
     def begin(self, settings: Settings) -> None:
         self._settings, self._session.timeout = settings, settings.device_timeout
@@ -70,6 +71,7 @@ class IosPhone:
             raise StepError("The iOS device is locked. Unlock it, and set its Auto-Lock to Never.")
         address = source.bundle or (source.name if astray or crash else self.apps.expected)
         self.apps.learn(source.name, source.bundle)
+        self._labels.confirm(source.labelled, source.scale)
         self._mark_focus(source)
         self._hints.apply(source.unsure, address or source.name)
         return Sight(

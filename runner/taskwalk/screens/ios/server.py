@@ -25,7 +25,7 @@ _STANDARD = ("platformName", "browserName", "browserVersion")
 _ALWAYS_TEXT = re.compile(r"(?:Version|Name|Id|udid|Password)$")
 _UNSUPPORTED = re.compile(
     r"not (?:yet )?(?:been )?implemented|unknown (?:mobile )?command|unsupported execute method"
-    r"|could not be found|only supported on",
+    r"|could not be found|only supported on|can only be performed on",
     re.IGNORECASE,
 )
 _LOST = re.compile(r"Could not proxy|ECONNRE|socket hang up|terminated or not started", re.I)

@@ -63,6 +63,8 @@ class Source:
     """The button that leads to the screen before."""
     unsure: list[View] = field(default_factory=list)
     """The fields of an older WebDriverAgent, which doesn't say which value is a placeholder."""
+    labelled: list[View] = field(default_factory=list)
+    """Those whose text is only their label, which need not be what is drawn."""
     _unseen: list[Box] = field(default_factory=list)
     """Where there are words that can't be seen."""
 
@@ -142,8 +144,10 @@ class Source:
                 ("heading", 2) if "Header" in get("traits", "") else ("generic", 0)
             )
         elif view.role in ("textbox", "searchbox"):
-            _as_field(view, kind, value, get("placeholderValue"))
-            if get("placeholderValue") is None and kind in ("TextField", "SearchField"):
+            # One that writes traits writes placeholders too, and leaves out only an empty one.
+            placeholder = get("placeholderValue", None if get("traits") is None else "")
+            _as_field(view, kind, value, placeholder)
+            if placeholder is None and kind in ("TextField", "SearchField"):
                 self.unsure.append(view)
         elif view.role in TOGGLES:
             self._as_toggle(view, value)
@@ -160,7 +164,7 @@ class Source:
         return view
 
     def _as_captioned(self, view: View, kind: str, value: str, *, is_one: bool) -> None:
-        """A label is what is drawn, unless there is only an icon, or no room for the words."""
+        """A label may be what is drawn, unless there is only an icon, or no room for the words."""
         if kind == "Cell" or (kind == "Other" and is_one and view.name):
             view.states.add("clickable")
         if kind == "Other" and view.children and not is_one:
@@ -172,6 +176,7 @@ class Source:
         is_icon = len(inner) == 1 and inner[0].role == "img" and width < 100
         if (kind == "Icon" or (fits and not is_icon)) and not any(one.text for one in inner):
             view.text = view.name
+            self.labelled.append(view)
         if value in ("", "0", "1", view.name, *(one.text for one in inner)):
             return
         if kind == "Cell":
@@ -203,6 +208,7 @@ class Source:
             for one in bar.walk() if kind == "TabBar" else ():
                 if one.role == "button":
                     one.role, one.text = "tab", "" if len(one.walk()) > 2 else one.name
+                    self.labelled.append(one)
             return
         buttons = [one for one in bar.walk() if one.role == "button"]
         on_buttons = {inner for one in buttons for inner in one.walk()}

@@ -1,7 +1,7 @@
 """What a desktop's or a phone's driver offers to the runner, `devices` and `doctor`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -24,17 +24,16 @@ class NativeDriver(ABC):
     APART: ClassVar[tuple[str, ...]] = ("device",)
     """The settings that say which screen is meant. Tasks that agree in them share a driver."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
+        """It starts nothing. `environ` has the variables of the `.env` files too."""
+        self.settings, self.environ = settings, environ
 
-    @classmethod
     @abstractmethod
-    def devices(cls, settings: Settings) -> list[Device]:
+    def devices(self) -> list[Device]:
         """It starts nothing. Raises `TaskwalkError` where the list can't be had."""
 
-    @classmethod
     @abstractmethod
-    def diagnose(cls, settings: Settings, install: Callable[[str], None] | None = None) -> str:
+    def diagnose(self, install: Callable[[str], None] | None = None) -> str:
         """Says what works, or raises `TaskwalkError` with the fix.
 
         With `install`, it may get what is missing, and tells that function what it does.

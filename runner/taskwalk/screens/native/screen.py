@@ -76,10 +76,6 @@ class NativeScreen(ABC):
         self._stillness.acted(time.monotonic())
         if isinstance(action, a.OpenApp):
             self.last_opened = action.name
-        elif (
-            action in (a.Press("Home"), a.Press("Recents")) and self.settings.platform != "desktop"
-        ):
-            self.last_opened = None
 
     def still_for(self) -> float:
         return self._stillness.still_for(time.monotonic(), self.settings.reaction_time)

@@ -78,6 +78,8 @@ class PhoneScreen(NativeScreen):
                 swipe(direction, self._current(nodes), phone, eyes)
             case a.Press(keys):
                 phone.press(keys)
+                if keys in ("Home", "Recents"):
+                    self.last_opened = None
             case a.Navigate("back"):
                 if eyes.sight.keyboard:
                     phone.hide_keyboard()

@@ -140,7 +140,12 @@ def _reader() -> "Reader":
         from taskwalk.screens.sight.reader import shared_reader
 
         return shared_reader()
-    except ImportError as error:
+    except ModuleNotFoundError as error:
         raise StepError(
             f'"ocr" is set, and OCR is not installed ({error}). Run: pip install "taskwalk[ocr]"'
+        ) from None
+    except ImportError as error:
+        raise StepError(
+            f"OCR needs a library that this computer lacks ({error}). Install libgl1 and "
+            "libglib2.0-0 on Linux, or the Visual C++ Redistributable on Windows."
         ) from None

@@ -15,7 +15,7 @@ from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.readers.structured.commands import launching
 from taskwalk.plan.readers.structured.flow_items import Item, is_verb, seconds
 from taskwalk.plan.tree import is_on, line_of, place_of, text_at
-from taskwalk.settings import Platform
+from taskwalk.platforms import Platform
 
 _PLATFORMS: dict[str, Platform] = {
     **dict.fromkeys(("web", "target", "page", "browser"), "browser"),
