@@ -27,7 +27,8 @@ class MacOS(ListingSystem):
 
     def _windows_of(self, app: xa11y.App, before: Sequence[Window]) -> list[Listed]:
         # `windows` would take the windows of two documents for one, as they share an identifier.
-        tops = [one for one in reversed(app.children()) if one.role != "group"]
+        tops: list[xa11y.Element] = app.children()
+        tops = [one for one in reversed(tops) if one.role != "group"]  # Not Finder's desktop.
         windows = [self._described("", app.pid or 0, top) for top in tops]
         # While a sheet has the focus, no window has.
         if windows and app.pid == self._front and not any(one.is_active for one in windows):

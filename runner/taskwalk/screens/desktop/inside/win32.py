@@ -35,8 +35,9 @@ class Win32(ListingSystem):
         return _dots_per_inch() / 96
 
     def _windows_of(self, app: xa11y.App, before: Sequence[Window]) -> list[Listed]:
+        tops: list[xa11y.Element] = app.windows()
         # Older Electron calls its window a pane.
-        tops = app.windows() or [one for one in app.children() if _class(one) == _ELECTRON]
+        tops = tops or list(filter(_is_electrons, app.children()))
         tops = [one for one in reversed(tops) if not _is_popup(one)]
         refs = {one.stable_id for one in tops}
         listed: list[Listed] = []
@@ -120,6 +121,10 @@ def _has_scroll_bar(area: Part) -> bool:
 
 def _class(element: xa11y.Element) -> str:
     return str(element.raw.get("class_name", ""))
+
+
+def _is_electrons(element: xa11y.Element) -> bool:
+    return _class(element) == _ELECTRON
 
 
 def _is_popup(element: xa11y.Element) -> bool:

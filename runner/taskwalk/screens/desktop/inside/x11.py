@@ -117,11 +117,11 @@ class X11(System):
         return bool(top.name) or top.raw.get("atspi_role") != "window"
 
     def _distance(self, window: Window, top: xa11y.Element) -> tuple[bool, float, bool]:
-        box = self._placement(window, top).box(top.bounds) or Box(0, 0, 0, 0)
+        box = self._by_frame(window, top).box(top.bounds) or Box(0, 0, 0, 0)
         apart = sum(abs(one - other) for one, other in zip(box, window.box, strict=True))
         return (top.name or "") != window.title, apart // 100, top.active != window.is_active
 
-    def _placement(self, window: Window, top: xa11y.Element) -> Placement:
+    def _by_frame(self, window: Window, top: xa11y.Element) -> Placement:
         """A toolkit may count in its own scaled pixels, and GTK 4 counts from the window."""
         bounds = top.bounds
         assert bounds
@@ -134,7 +134,7 @@ class X11(System):
 
     def _by_content(self, window: Window, top: xa11y.Element) -> Placement:
         """GTK 3 measures a window in the screen's pixels, and what is in it in scaled ones."""
-        placement = self._placement(window, top)
+        placement = self._by_frame(window, top)
         if self._bus.is_gtk_4(address_of(top)):
             return placement
         boxes = [box for one in _contents(top) if (box := Placement(1).box(one.bounds))]
