@@ -1,14 +1,10 @@
-"""Runs the test cases that a QA team already has on a real screen."""
+"""Runs the test cases that a QA team already has on a real screen.
+
+The names in `__all__` are the whole Python API. No submodule is public, whatever it is called.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from taskwalk.agent.tools import Tool
-    from taskwalk.api import run
-    from taskwalk.authoring.session import Session, StepFailure
-    from taskwalk.errors import StepError, TaskwalkError
-    from taskwalk.results.model import ItemResult, RunResult, StepResult
 
 __all__ = [
     "ItemResult",
@@ -23,17 +19,31 @@ __all__ = [
 ]
 
 _HOMES = {
+    "ItemResult": "results.model",
+    "RunResult": "results.model",
+    "Session": "authoring.session",
+    "StepError": "errors",
+    "StepFailure": "errors",
+    "StepResult": "results.model",
+    "TaskwalkError": "errors",
     "Tool": "agent.tools",
     "run": "api",
-    "Session": "authoring.session",
-    "StepFailure": "authoring.session",
-    "StepError": "errors",
-    "TaskwalkError": "errors",
 }
 
+if TYPE_CHECKING:
+    from taskwalk.agent.tools import Tool
+    from taskwalk.api import run
+    from taskwalk.authoring.session import Session
+    from taskwalk.errors import StepError, StepFailure, TaskwalkError
+    from taskwalk.results.model import ItemResult, RunResult, StepResult
+else:
+    # Imported on first use, so that the command line starts quickly. A type checker that saw this
+    # would take any misspelt name.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'taskwalk' has no attribute {name!r}")
+        return getattr(import_module(f"taskwalk.{_HOMES[name]}"), name)
 
-def __getattr__(name: str) -> object:
-    # Imported on first use, so that the command line starts quickly.
-    if name not in __all__:
-        raise AttributeError(f"module 'taskwalk' has no attribute {name!r}")
-    return getattr(import_module(f"taskwalk.{_HOMES.get(name, 'results.model')}"), name)
+
+def __dir__() -> list[str]:
+    return [*__all__, *(name for name in globals() if name.startswith("__"))]

@@ -1,17 +1,18 @@
-"""Wires planning, running and reporting together, for the command line and for programs."""
+"""Wires planning, running and reporting together. Only `run` is public, as `taskwalk.run`."""
 
 import logging
 import os
+import signal
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from taskwalk.agent.models import Models
-from taskwalk.errors import TaskwalkError
-from taskwalk.plan.layers import read_environment
+from taskwalk.errors import TaskwalkError, UsageError
+from taskwalk.plan.layers import project_settings, read_environment
 from taskwalk.plan.model import Plan
 from taskwalk.plan.whole_run import runs_to_keep
 from taskwalk.results.attempts import without_lost_files
@@ -46,28 +47,41 @@ from taskwalk.translation import ENGLISH, speaking
 if TYPE_CHECKING:
     from taskwalk.running.parallel.pool import WorkerPool
 
-__all__ = ["Request", "RunOptions", "plan_for", "publish", "run", "run_request", "write_results"]
-
 log = logging.getLogger(__name__)
 
-WORKSPACE = "agent_workspace"
+_MOST_WORKERS = 256
 
 
 def run(
     *paths: str | os.PathLike[str],
-    workspace: str | os.PathLike[str] = WORKSPACE,
+    workspace: str | os.PathLike[str] = "agent_workspace",
     settings: Mapping[str, object] | None = None,
-    tags: Sequence[str] = (),
+    tags: str | Sequence[str] = (),
     keyword: str | None = None,
     workers: int = 1,
 ) -> RunResult:
     """Runs tasks as the command does, and prints nothing. The project is the working directory.
 
     `settings` count as flags do. The run's folder is `workspace / result.run.id`. Wrong paths or
-    settings, or no task to run, raise `TaskwalkError`.
+    settings, or no task to run, raise `TaskwalkError`. Ctrl-C or another signal goes on to the
+    program's own handler, once the teardowns have run and the reports are written.
     """
+    if not isinstance(workers, int) or not 1 <= workers <= _MOST_WORKERS:
+        raise UsageError(f"workers is a whole number from 1 to {_MOST_WORKERS}, not {workers!r}.")
+    tags, stop = (tags,) if isinstance(tags, str) else tuple(tags), Stop()
     request = Request([Path(path) for path in paths], None, settings or {}, tags, keyword)
-    return run_request(request, Path(workspace), RunOptions(workers))[0]
+    try:
+        with in_projects_language(request.settings):
+            return run_request(request, Path(workspace), RunOptions(workers), stop=stop)[0]
+    finally:
+        if stop.received:
+            signal.raise_signal(stop.received)
+
+
+def in_projects_language(flags: Mapping[str, object]) -> AbstractContextManager[None]:
+    """For a run that has no command line to choose the language of its reports."""
+    name = project_settings(Path.cwd(), flags, read_environment(Path.cwd())).lang
+    return speaking(name) if name else nullcontext()
 
 
 def plan_for(
@@ -92,6 +106,7 @@ def run_request(
     *,
     planned: tuple[Plan, Project] | None = None,
     adapt: Adapt | None = None,
+    stop: Stop | None = None,
 ) -> tuple[RunResult, Path]:
     """`planned` is for a caller that has made the plan itself."""
     with ExitStack() as stack:
@@ -114,7 +129,7 @@ def run_request(
         now = datetime.fromisoformat(info.started)
         folder = folder or new_run_folder(workspace, now).absolute()
         journal = journal or stack.enter_context(closing(Journal(folder / JOURNAL)))
-        stop = Stop()
+        stop = stop or Stop()
         stack.enter_context(stop.listening())
         stack.enter_context(logging_to(folder / LOG, project.secrets, options.log_level))
         drivers = stack.enter_context(closing(Drivers(read_environment(project.folder))))

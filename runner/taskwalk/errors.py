@@ -19,6 +19,15 @@ class StepError(TaskwalkError):
     """taskwalk could not carry a step out or could not judge it: the outcome `error`."""
 
 
+class StepFailure(AssertionError):
+    """The app did not do what a step of a `Session` expects: the outcome `failed`."""
+
+
+# A traceback then shows the name by which a program may import them.
+for _public in (TaskwalkError, StepError, StepFailure):
+    _public.__module__ = "taskwalk"
+
+
 def capitalised(text: str) -> str:
     """Leaves an address, a path and the product's name as they are."""
     first = text.partition(" ")[0]

@@ -126,6 +126,33 @@ def test_piped_lines_are_asked_nothing_and_give_an_exit_status(suite, app):
     assert app.marks == ["add", "bye", "sent", "bye", "bye"]
 
 
+def test_a_saved_task_names_the_passwords_that_were_typed(suite, app):
+    suite.write({"phrases.md": '## Unlock with {it}\n1. Go to /\n2. Type "{it}" into Code'})
+    lines = [
+        'Type "hunter-two" into Code',
+        "Unlock with tulip",
+        'Type "${pin}" into Code',
+        'Type "Mug" into Item',
+        "/save Unlock",
+        "/run unlock",
+    ]
+    process = suite.start("shell", "--var", "pin=4711", stdin=subprocess.PIPE)
+
+    output = process.communicate("\n".join(lines), 300)[0]
+
+    assert (process.returncode, "set CODE_2" in output) == (0, True), output
+    assert (suite.folder / "tasks/unlock.md").read_text("utf-8").splitlines()[2:] == [
+        "  pin: ${secret:CODE_3}",
+        "---",
+        "# Unlock",
+        "",
+        '1. Type "${secret:CODE}" into Code',
+        "2. Unlock with ${secret:CODE_2}",
+        '3. Type "${pin}" into Code',
+        '4. Type "Mug" into Item',
+    ]
+
+
 @pytest.mark.parametrize(
     ("last", "status", "outcome"),
     [('"Total" is "$4.00"', 0, "passed"), ("Total is 5", 1, "failed"), ("Do magic", 3, "error")],

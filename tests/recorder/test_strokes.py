@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskwalk.authoring.recorder.passwords import Passwords
+from taskwalk.authoring.passwords import Passwords
 from taskwalk.authoring.recorder.steps import Steps
 from taskwalk.authoring.recorder.strokes import Stroke, point_on
 

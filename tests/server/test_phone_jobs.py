@@ -14,13 +14,16 @@ from phones.android import Phone, apk
 from phones.android_views import PACKAGE
 from projects import Project
 from server.serving import Client, of_type, served
-from taskwalk.api import Request, RunOptions, run_request
+from surface.pins import pinned, shape_of
+from taskwalk.api import run_request
 from taskwalk.errors import UsageError
+from taskwalk.running.runs.request import Request, RunOptions
 
 SECRET = "hunter2-Zebra"
 SETTINGS = f"""
 app = "{PACKAGE}"
 timeout = 2
+lang = "zh"
 reaction_time = 0.1
 android_tree = "dump"
 vars = {{password = "${{secret:PASSWORD}}"}}
@@ -103,9 +106,12 @@ def test_commands_take_turns_and_go_on_from_the_screen_that_the_last_one_left(cl
     assert Image.open(io.BytesIO(base64.b64decode(picture))).size == (540, 1080)
     assert of_type(live, "stream_response")[-1] == {"content": "", "is_finish": True}
     assert told[-1]["data"] == ended[1]
+    shapes = (shape_of(one, one["type"], kinds=False) for one in live)
+    pinned("messages.txt", (fact for shape in shapes for fact in shape))
     # A client that comes late is told the same.
     assert client.messages(second)[1:] == [one for one in live[1:] if one["type"] != "pong"]
     assert client.get(f"/runs/{ended[1]['run']}").json()["counts"]["passed"] == 1
+    assert 'lang="zh-CN"' in client.get(ended[1]["files"]).text
 
 
 def test_a_models_step_is_told_too_and_a_secret_is_masked(client, phone):

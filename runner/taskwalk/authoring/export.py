@@ -1,6 +1,5 @@
 """Writes tasks, with their recordings, as a pytest file on `taskwalk.Session`."""
 
-import os
 import re
 import textwrap
 import unicodedata
@@ -12,6 +11,7 @@ from typing import Any
 
 from taskwalk.agent.models import Models
 from taskwalk.authoring.chains import chains_of
+from taskwalk.authoring.saving import way_to
 from taskwalk.authoring.spelling import Call, spelled_out
 from taskwalk.errors import StepError, UnreadableFile, UsageError
 from taskwalk.language import variables
@@ -81,10 +81,8 @@ def export(request: Request, target: Path) -> Exported:
 
 
 def _way(target: Path, project: Path) -> str:
-    try:
-        way = Path(os.path.relpath(project.resolve(), target.resolve().parent)).as_posix()
-    except ValueError:  # It is on another drive.
-        return f"Path({_literal(project.as_posix())})"
+    if Path(way := way_to(project.resolve(), target.resolve().parent)).is_absolute():
+        return f"Path({_literal(way)})"
     return "Path(__file__).resolve().parent" + ("" if way == "." else f" / {_literal(way)}")
 
 

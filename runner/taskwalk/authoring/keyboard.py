@@ -1,7 +1,11 @@
 """Where the shell's lines come from: a person at a terminal, or a pipe."""
 
+import codecs
+import locale
 import sys
-from typing import Protocol
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO, Protocol
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -9,6 +13,7 @@ from prompt_toolkit.completion import Completer
 
 from taskwalk.authoring.attended import Choice
 from taskwalk.authoring.history import History
+from taskwalk.errors import UsageError
 from taskwalk.translation import tr
 
 _CHOICES: tuple[Choice, ...] = ("retry", "skip", "stop")
@@ -23,13 +28,36 @@ class Lines(Protocol):
 
 
 class Pipe:
+    """Python would read it in Windows's code page, and a garbled text is "not shown" anywhere."""
+
+    def __init__(self) -> None:
+        self._lines = _lines_of(sys.stdin.buffer) if sys.stdin else iter(())
+
     def read(self, prompt: str) -> str:
-        if not (line := sys.stdin.readline() if sys.stdin else ""):
+        if (line := next(self._lines, None)) is None:
             raise EOFError
-        return line.removeprefix("\ufeff")
+        return line
 
     def keep(self, line: str) -> None:
         pass
+
+
+def _lines_of(stream: BinaryIO) -> Iterator[str]:
+    """Each as soon as it has come. UTF-16 is what Windows PowerShell writes into a file."""
+    first, number = stream.readline(), 1
+    try:
+        if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            yield from (first + stream.read()).decode("utf-16").split("\n")
+            return
+        for line in chain([first], iter(stream.readline, b"")) if first else ():
+            try:
+                text = line.decode("utf-8-sig")
+            except UnicodeDecodeError:
+                text = line.decode(locale.getencoding())
+            yield text
+            number += 1
+    except UnicodeDecodeError:
+        raise UsageError(f"Line {number} of the input can't be read. Send it as UTF-8.") from None
 
 
 class Keyboard:

@@ -26,7 +26,7 @@ from taskwalk.results.folder import LOG
 from taskwalk.results.model import Finding, ItemResult, Outcome, StepResult, Usage
 from taskwalk.running.items.equipment import Equipment
 from taskwalk.running.items.jobs import Start
-from taskwalk.running.items.stages import Stage, go_to_start
+from taskwalk.running.items.stages import ItemOverseer, Stage, go_to_start
 from taskwalk.running.items.step import Stepper
 from taskwalk.running.learning.model_guards import Confirm
 from taskwalk.running.masking import presentable, secrets_of
@@ -57,8 +57,7 @@ class Live:
     ) -> None:
         """Opens no screen yet. `settings` count as flags do. Raises `UsageError`."""
         home = Path.cwd()
-        if folder is None and (home / "tasks").is_dir():
-            folder = root or Path("tasks")
+        folder = folder or root or (Path("tasks") if (home / "tasks").is_dir() else None)
         self.task_folder = home / (folder or "tasks")
         """Where a task is saved, if it is to run as it has here."""
         self.environ = read_environment(home)
@@ -76,7 +75,7 @@ class Live:
         self._admit(self.unwritten.plan)
         self.folder = new_sitting(workspace)
         """Where the pictures are. The paths in results start here."""
-        self._stop = Boundary(self.folder / LOG, self.project.secrets, log_level)
+        self.stop = Boundary(self.folder / LOG, self.project.secrets, log_level)
         self._app = App(home)
         self._built_in, self._listener, self._turns = dict[str, str](), listener, count(1)
         self._equipment = Equipment.of(
@@ -85,7 +84,7 @@ class Live:
             built_in=self._built_in,
             drivers=Drivers(self.environ),
             ensure_app=self._app.ensure,
-            stop=self._stop,
+            stop=self.stop,
             emit=lambda event: listener(presentable(event, self.project.secrets)),
             confirm=confirm,
         )
@@ -99,6 +98,11 @@ class Live:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def oversee(self, overseer: ItemOverseer) -> None:
+        """It is told of every action from the next start on."""
+        stages = replace(self._equipment.stages, overseer=overseer)
+        self._equipment = replace(self._equipment, stages=stages)
 
     def _admit(self, plan: Plan) -> None:
         secrets_of(plan, self.project.secrets)
@@ -134,9 +138,9 @@ class Live:
         self._around = around = Surroundings(
             plan, task, self.project, self._equipment, self._listener
         )
-        with self._stop.attending():
+        with self.stop.attending():
             handed = around.enter()
-            self.setups, was_stopped = around.results("setup"), self._stop.signals
+            self.setups, was_stopped = around.results("setup"), self.stop.signals
         if not handed:
             raise Stopped() if was_stopped else _unready(self.setups, around.results("task")[0])
         if literal:
@@ -267,16 +271,16 @@ class Live:
 
     def interrupt(self) -> None:
         """From another thread: stops the step that is running, as Ctrl-C does."""
-        self._stop.interrupt()
+        self.stop.interrupt()
 
     def working(self) -> AbstractContextManager[None]:
         """For work on `stepper`. Whatever goes wrong inside leaves it as `Unready`."""
-        return self._stop.working(self.task.settings.task_timeout)
+        return self.stop.working(self.task.settings.task_timeout)
 
     def leave(self) -> list[ItemResult]:
         """Closes the screen and runs the teardowns, whose results it gives."""
         turn, around, self._turn, self._around = self._turn, self._around, None, None
-        with self._stop.attending(), ExitStack() as owed:
+        with self.stop.attending(), ExitStack() as owed:
             if around:
                 owed.callback(around.leave)
             if turn:

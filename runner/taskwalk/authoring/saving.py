@@ -20,7 +20,7 @@ from taskwalk.plan.readers.reading import Reading
 from taskwalk.secrets import MASK, Secrets
 
 _LONGEST_NAME = 60
-_LOGIN_IN_ADDRESS = re.compile(r"://[^/\s:@]*:(?!\$\{[^{}]*\}@)[^/\s@]+@")
+LOGIN_IN_ADDRESS = re.compile(r"(://[^/\s:@]*:)(?!\$\{[^{}]*\}@)([^/\s@]+)@")
 _TAKEN_BY_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -52,7 +52,22 @@ def existing(folder: Path, name: str) -> Path | None:
 
 def spells_login(text: str) -> bool:
     """Whether it has an address with a password in it."""
-    return bool(_LOGIN_IN_ADDRESS.search(text))
+    return bool(LOGIN_IN_ADDRESS.search(text))
+
+
+def url_from(folder: Path, url: str, project: Path) -> str:
+    """A folder of pages is named from the project, and a task names it from its own place."""
+    if not url or "://" in url or not os.path.exists(site := project / url):  # noqa: PTH110
+        return url
+    return way_to(site, folder)
+
+
+def way_to(path: Path, start: Path) -> str:
+    """Absolute only where it is on another drive."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return path.as_posix()
 
 
 def as_steps(sentences: Iterable[str]) -> list[Step]:

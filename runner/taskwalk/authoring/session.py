@@ -1,23 +1,19 @@
 """The public face of a live screen: a step passes, or raises."""
 
 import os
+import signal
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import NoReturn, Self
 
-from taskwalk.authoring.boundary import Unready
+from taskwalk.authoring.boundary import Stopped, Unready
 from taskwalk.authoring.live import Live
-from taskwalk.errors import StepError, UsageError
+from taskwalk.errors import StepError, StepFailure, UsageError
 from taskwalk.plan.model import Step
 from taskwalk.results.attempts import BROKEN
 from taskwalk.results.model import Outcome, StepResult
 from taskwalk.running.ladder.replaying import instructions
 from taskwalk.ui.checks import Check
-
-
-class StepFailure(AssertionError):
-    """The app did not do what a step expects: the outcome `failed`."""
 
 
 class Session:
@@ -48,17 +44,19 @@ class Session:
         try:
             live.start()
         except BaseException as problem:
-            live.close()
+            _close(live, is_told=isinstance(problem, Stopped))
             if isinstance(problem, Unready):
                 _raise(_as_blocking(problem.outcome), str(problem))
             raise
         self._open = live
         return self
 
-    def __exit__(self, _: object, problem: BaseException | None, __: object) -> None:
+    def __exit__(self, _: object, problem: BaseException | None, __: object, /) -> None:
         __tracebackhide__ = True
         live, self._open = self._live, None
-        with closing(live):
+        if live.stop.received == signal.SIGINT:
+            live.stop.received = None  # Its step has raised KeyboardInterrupt.
+        try:
             troubles = [] if problem else [live.ending()]
             reason = "The teardown {teardown} did not pass. {reason}"
             troubles += [
@@ -66,6 +64,8 @@ class Session:
                 for one in live.leave()
                 if one.outcome in BROKEN
             ]
+        finally:
+            _close(live)
         for outcome, reason in (one for one in troubles if one[0] != "passed"):
             if problem is None:
                 _raise(outcome, reason)
@@ -90,8 +90,11 @@ class Session:
         live, text = self._live, _joined(claims)
         if by:
             checks = [one for one in instructions(claims) if isinstance(one, Check)]
-            with live.working():
-                is_so = bool(checks) and live.stepper.performer.holds_now(checks)
+            try:
+                with live.working():
+                    is_so = bool(checks) and live.stepper.performer.holds_now(checks)
+            except Unready as broken:
+                _raise(broken.outcome, str(broken))
             if not is_so:
                 self._met(text, live.do(_joined([by] if isinstance(by, str) else by)))
         return self._met(text, live.ensure(text))
@@ -120,6 +123,15 @@ class Session:
             reason, picture = result.reason, result.screenshot
             _raise(result.outcome, f"{reason}\nThe screen: {picture}" if picture else reason)
         return result
+
+
+def _close(live: Live, *, is_told: bool = False) -> None:
+    """A signal that was held back for the teardowns' sake then goes to the program's handler."""
+    try:
+        live.close()
+    finally:
+        if (number := live.stop.received) and not (is_told and number == signal.SIGINT):
+            signal.raise_signal(number)
 
 
 def _joined(sentences: Sequence[str]) -> str:

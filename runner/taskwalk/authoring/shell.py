@@ -1,8 +1,6 @@
 """The shell: a sentence runs at once, and a line that starts with a slash is a command."""
 
-import os
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 import click
 
@@ -14,7 +12,8 @@ from taskwalk.authoring.display import Display, shortest
 from taskwalk.authoring.history import History, may_hold_secret
 from taskwalk.authoring.keyboard import Keyboard, Lines, Pipe
 from taskwalk.authoring.library import Library
-from taskwalk.authoring.saving import Exists, as_steps, existing, save_task
+from taskwalk.authoring.saving import Exists, as_steps, existing, save_task, url_from
+from taskwalk.authoring.typed_passwords import TypedPasswords
 from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 from taskwalk.plan.model import Step
 from taskwalk.plan.unwritten import plan_unwritten
@@ -44,17 +43,18 @@ _WORST_FIRST = (("not_run", 130), ("failed", 1), ("usage", 2), ("error", 3), ("b
 
 
 class Shell:
-    def __init__(self, library: Library, display: Display, history: Path | None) -> None:
-        """Without a file for the history, it reads a pipe and asks nothing."""
+    def __init__(self, library: Library, display: Display, history: History | None) -> None:
+        """Without a history, it reads a pipe and asks nothing."""
         self._live, self._library, self._display = library.live, library, display
         about = {usage.partition(" ")[0]: tr(text) for usage, text in COMMANDS.items()}
         self._commands: Mapping[str, Callable[[str], None]] = {
             name: getattr(self, f"_{name[1:]}") for name in about
         }
         suggestions = Suggestions(self._live, lambda: about, library.files)
-        self._keyboard = Keyboard(History(history), suggestions) if history else None
+        self._keyboard = Keyboard(history, suggestions) if history else None
         self._lines: Lines = self._keyboard or Pipe()
         self._typed: list[str] = []
+        self._passwords = TypedPasswords(self._live)
         self._design: tuple[str, Design] | None = None
         self._outcomes: list[str] = []
         self._is_elsewhere = False
@@ -65,15 +65,22 @@ class Shell:
         if self._keyboard:
             self._display.say(tr('Type a sentence, such as Click "Save", or /help. Tab completes.'))
             self._attempt(self._restart, "")
+        has_input = False
         while self._keyboard or "not_run" not in self._outcomes:
             try:
                 if line := self._lines.read("design> " if self._design else "> ").strip():
+                    has_input = True
                     self._take(line)
             except EOFError:
                 break
+            except UsageError as error:
+                self._refuse(error)
+        if not (self._keyboard or self._outcomes or has_input):
+            self._refuse(UsageError("There is no terminal, and no line came from the input."))
         self._attempt(lambda _: self._leave_screen(), "")
         statuses = (status for outcome, status in _WORST_FIRST if outcome in self._outcomes)
-        return 0 if self._keyboard else next(statuses, 0)
+        has_only_skipped = set(self._outcomes) == {"skipped"}
+        return 0 if self._keyboard else next(statuses, 2 if has_only_skipped else 0)
 
     def _take(self, line: str) -> None:
         name, _, argument = line.partition(" ")
@@ -108,19 +115,13 @@ class Shell:
         live = self._live
         if self._is_elsewhere or not live.is_open:
             self._start()
-        before, found = live.latest, len(live.findings())
-        result = live.do(line)
+        found, result = len(live.findings()), live.do(line)
+        line = self._passwords.conceal_last(line)
         self._outcomes.append(result.outcome)
         self._display.step(result, live.folder)
         self._display.findings(live.findings()[found:])
         if result.outcome in ("passed", "skipped"):
-            self._typed.append(kept := live.stepper.body.veil(line))
-            if result.how == "literal" and may_hold_secret(kept, live, (before, live.latest)):
-                warning = tr(
-                    "/save writes that as typed. For a secret, use {reference}.",
-                    reference="${secret:NAME}",
-                )
-                self._display.detail(retold(warning), "dim")
+            self._typed.append(live.stepper.body.veil(line))
 
     def _leave_screen(self) -> None:
         """The typed sentences end as a task does, which may yet show a crash or a wrong healing."""
@@ -251,13 +252,15 @@ class Shell:
         self._design = None
 
     def _unsaved(self) -> tuple[str, list[Step]]:
+        conceal = self._passwords.conceal
         if not self._design:
             if not self._typed:
                 raise UsageError("No sentence has passed yet.")
-            return "", as_steps(self._typed)
+            return "", as_steps(map(conceal, self._typed))
         if not (draft := self._design[1].draft):
             raise UsageError("No draft has played back yet. Say what to test, or /cancel.")
-        return draft.title, list(draft.steps)
+        steps = [Step(conceal(one.action), conceal(one.expected)) for one in draft.steps]
+        return conceal(draft.title), steps
 
     def _save(self, name: str) -> None:
         live, (title, steps) = self._live, self._unsaved()
@@ -268,6 +271,9 @@ class Shell:
         )
         path, stem, self._design = shortest(file), file.stem, None
         self._display.say(tr('Saved {path}. "/run {stem}" runs it.', path=path, stem=stem), "green")
+        for variable in self._passwords.lend(file.read_text("utf-8")):
+            said = tr("It holds no password. Before a run, set {name} in .env.", name=variable)
+            self._display.say(said, "yellow")
 
     def _front_matter(self) -> dict[str, object]:
         """What only this shell's flags say of the app, which the task would lack without them."""
@@ -283,11 +289,11 @@ class Shell:
         now, own = live.unwritten.task.settings, dict[str, object]()
         if now.platform != plain.platform:
             own["platform"] = now.platform
-        own |= {
-            key: flags[key] for key in ("url", "app") if flags.get(key) and not getattr(plain, key)
-        }
-        if (site := live.project.folder / str(own.get("url"))).exists() and "url" in own:
-            own["url"] = Path(os.path.relpath(site, live.task_folder)).as_posix()
-        if variables := {k: v for k, v in now.vars.items() if k not in plain.vars}:
-            own["vars"] = variables
+        if flags.get("url") and not plain.url:
+            url = url_from(live.task_folder, str(flags["url"]), live.project.folder)
+            own["url"] = self._passwords.conceal(url)
+        if flags.get("app") and not plain.app:
+            own["app"] = flags["app"]
+        if names := [name for name in now.vars if name not in plain.vars]:
+            own["vars"] = {name: self._passwords.conceal_value(now.vars[name]) for name in names}
         return own

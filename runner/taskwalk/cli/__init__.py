@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -48,8 +49,14 @@ class _Commands(click.Group):
         except TaskwalkError as error:
             click.echo(tr("Error: {message}", message=retold(str(error))), err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 3)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             ctx.exit(130)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception:
+            # Python's own status is 1, which would blame the app under test.
+            traceback.print_exc()
+            ctx.exit(3)
 
 
 @click.group(
@@ -91,4 +98,5 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # Imports, plans and snapshots make many objects and few cycles.
     gc.set_threshold(50_000)
-    cli(prog_name="taskwalk")
+    # On Windows, click would take a sentence's ${username} for an environment variable.
+    cli(prog_name="taskwalk", windows_expand_args=False)

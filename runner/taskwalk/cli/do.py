@@ -27,7 +27,7 @@ def do(sentences: tuple[str, ...], folder: Path | None, output: Path | None, **c
     It stops at the first that doesn't pass. The exit status is as for "run".
     """
     from taskwalk.api import write_results
-    from taskwalk.authoring.boundary import Unready
+    from taskwalk.authoring.boundary import Stopped, Unready
     from taskwalk.results.model import ItemResult, RunInfo, RunResult, Usage
 
     if not all(map(str.strip, sentences)):
@@ -49,7 +49,10 @@ def do(sentences: tuple[str, ...], folder: Path | None, output: Path | None, **c
         item = ItemResult(id=name, kind="task", title="", report="", outcome=outcome, reason=reason)
     if not is_said:
         display.verdict(item.outcome, item.reason)
-    items = (*live.setups, item, *live.leave())
+    try:
+        items = (*live.setups, item, *live.leave())
+    except Stopped:
+        raise KeyboardInterrupt from None
     info = RunInfo(
         id=live.folder.name,
         started=started.isoformat(timespec="seconds"),

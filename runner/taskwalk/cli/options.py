@@ -1,5 +1,8 @@
-"""The arguments and flags that `run` and `check` share."""
+"""The arguments and flags that several commands share."""
 
+import glob
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -7,11 +10,31 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from taskwalk.api import Request
+    from taskwalk.running.runs.request import Request
 
 F = TypeVar("F", bound=Callable[..., None])
 
-PATH = click.Path(path_type=Path, readable=False)
+_SHELL_EXPANDS = sys.platform != "win32"
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        value = value if _SHELL_EXPANDS else os.path.expanduser(value)  # noqa: PTH111 (never raises)
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path, readable=False)
+
+
+def with_wildcards(_: object, __: object, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """The callback of an argument that takes several paths. Windows leaves `*` to the program."""
+    found: list[Path] = []
+    for path in paths:
+        is_literal = _SHELL_EXPANDS or os.path.lexists(path)
+        fitting = [] if is_literal else glob.glob(str(path), recursive=True)  # noqa: PTH207
+        found += map(Path, sorted(fitting) or [str(path)])
+    return tuple(found)
+
 
 workspace_option = click.option(
     "--workspace",
@@ -37,7 +60,7 @@ _MODELS = (
     click.option("--cache-dir", metavar="DIR", help="Where recordings are.  [default: recordings]"),
 )
 _CHOOSING = (
-    click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]..."),
+    click.argument("paths", nargs=-1, type=PATH, callback=with_wildcards, metavar="[PATH]..."),
     click.option(
         "--root", type=PATH, metavar="DIR", help="The top folder whose rules and setup apply."
     ),
@@ -71,7 +94,7 @@ def request_from(
     variables: tuple[str, ...],
     **settings: Any,
 ) -> "Request":
-    from taskwalk.api import Request
+    from taskwalk.running.runs.request import Request
 
     pairs = [variable.partition("=") for variable in variables]
     for name, equals, _ in pairs:

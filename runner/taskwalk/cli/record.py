@@ -37,6 +37,7 @@ def record(
     import webbrowser
 
     from taskwalk.plan.layers import project_settings, read_environment
+    from taskwalk.reports.escaping import one_line
     from taskwalk.server.listening import listen
     from taskwalk.server.recorder_bodies import Start
     from taskwalk.server.recorder_routes import Studio
@@ -67,7 +68,7 @@ def record(
         recorder.shut()
         if unsaved := recorder.unsaved:
             click.echo(tr("These steps were not saved:"))
-            click.echo("\n".join(f"{n}. {_plain(text)}" for n, text in enumerate(unsaved, 1)))
+            click.echo("\n".join(f"{n}. {one_line(text)}" for n, text in enumerate(unsaved, 1)))
 
 
 def _within(folder: Path, root: Path) -> Path:
@@ -76,8 +77,3 @@ def _within(folder: Path, root: Path) -> Path:
         message = '"{folder}" is not a folder in "{root}". Name one that is, or give --root.'
         raise UsageError(message.format(folder=folder, root=root))
     return inner.relative_to(outer)
-
-
-def _plain(text: str) -> str:
-    """An app's words are not to steer the terminal."""
-    return "".join(letter for letter in text if letter.isprintable())

@@ -5,14 +5,16 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from taskwalk.cli.options import PATH, workspace_option
+from taskwalk.cli.options import PATH, with_wildcards, workspace_option
 from taskwalk.errors import TaskwalkError
 from taskwalk.retelling import retold
 from taskwalk.translation import tr, trn
 
 
 @click.command()
-@click.argument("runs", nargs=-1, required=True, type=PATH, metavar="RUN...")
+@click.argument(
+    "runs", nargs=-1, required=True, type=PATH, callback=with_wildcards, metavar="RUN..."
+)
 @workspace_option
 def report(runs: tuple[Path, ...], workspace: Path) -> None:
     """Make a run's reports again from its journal, or merge shards into a new run.

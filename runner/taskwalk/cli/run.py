@@ -82,8 +82,9 @@ def run(workspace: Path, output: Path | None, log_level: str, debug: bool, **cho
         from taskwalk.screens.browser.engine import started_ahead
 
         click.get_current_context().with_resource(started_ahead())
-    from taskwalk.api import RunOptions, run_request, write_results
+    from taskwalk.api import run_request, write_results
     from taskwalk.reports.console import ConsoleReport
+    from taskwalk.running.runs.request import RunOptions
 
     if output and output.is_dir():
         raise UsageError(f"--output names a file to write, and {output} is a folder.")

@@ -10,6 +10,7 @@ import click
 
 from taskwalk.cli.options import PATH, request_from
 from taskwalk.cli.run import run
+from taskwalk.cli.terminal import is_attended
 from taskwalk.retelling import retold
 from taskwalk.translation import tr
 
@@ -29,10 +30,6 @@ def live_options() -> list[click.Parameter]:
     about = 'The phone to use, or one to imitate in a browser, such as "Pixel 7".'
     device = click.Option(["--device"], metavar="NAME", help=about)
     return [device, *(one for one in run.params if one.name in _SHARED)]
-
-
-def is_attended() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
 
 
 def open_live(
@@ -66,13 +63,16 @@ def shell(folder: Path | None, **choice: Any) -> None:
     It starts as a task in FOLDER would (by default, "tasks"), and saves tasks there. Piped
     lines work too: then nothing is asked, and the exit status is as for "run".
     """
+    from taskwalk.authoring.history import History
     from taskwalk.authoring.library import Library
     from taskwalk.authoring.shell import Shell
 
     live, display, flags = open_live(folder, **choice)
     # The teardowns are due also where the terminal is closed between two steps.
-    for number in (getattr(signal, name, 0) for name in ("SIGTERM", "SIGHUP")):
+    for number in (getattr(signal, name, 0) for name in ("SIGTERM", "SIGHUP", "SIGBREAK")):
         if number and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda *_: sys.exit(130))
-    history = live.folder.parent / "history.txt" if is_attended() else None
+    history = History(live.folder.parent / "history.txt") if is_attended() else None
+    if history and history.problem:
+        display.say(retold(history.problem), "yellow")
     sys.exit(Shell(Library(live, choice["root"], flags), display, history).run())

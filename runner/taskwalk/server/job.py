@@ -78,9 +78,10 @@ def _interrupt() -> None:
 
 
 def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
-    from taskwalk.api import Request, RunOptions, plan_for, run_request
+    from taskwalk.api import in_projects_language, plan_for, run_request
     from taskwalk.plan.layers import read_environment
     from taskwalk.running.project import Project
+    from taskwalk.running.runs.request import Request, RunOptions
     from taskwalk.server.leash import OfferedTools
     from taskwalk.server.narrating import Narrator, Overheard
     from taskwalk.server.orders import Order, Place, request_of
@@ -109,10 +110,11 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
 
     options = RunOptions(log_level="DEBUG" if order.debug else place.log_level)
     planned = plan, project
-    result, _ = run_request(
-        request, place.workspace, options, [narrator], planned=planned, adapt=adapt
-    )
-    return result
+    with in_projects_language(place.flags):
+        result, _ = run_request(
+            request, place.workspace, options, [narrator], planned=planned, adapt=adapt
+        )
+        return result
 
 
 def _summary(result: "RunResult") -> dict[str, Any]:

@@ -102,7 +102,7 @@ class Office:
         self.queue.refuse_if_full()
         plan = self.plan(order)
         if next(plan.items(), None) is None:
-            raise UsageError("There is no task that fits these paths, tags and keyword.")
+            raise UsageError("There is no task that fits. Correct the paths, tags or keyword.")
         steps = sum(len(task.steps) for task in plan.items() if not task.skip)
         session = Session(order, claims_of(plan), steps, self.files)
         self.queue.add(session)

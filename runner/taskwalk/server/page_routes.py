@@ -1,5 +1,6 @@
 """What only the web page asks for: the tree of tasks, past runs, and texts in its language."""
 
+import logging
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +12,8 @@ from pydantic import BaseModel, Field
 from taskwalk.plan.model import Folder
 from taskwalk.reports.verdict import verdict
 from taskwalk.results.folder import RESULTS
-from taskwalk.results.model import FORMAT, Kind, RunInfo, RunResult, RunVerdict
+from taskwalk.results.model import Kind, RunInfo, RunResult, RunVerdict
+from taskwalk.results.versions import NewerFormat, refuse_newer
 from taskwalk.results.workspace import entries
 from taskwalk.retelling import retold
 from taskwalk.running.masking import presentable
@@ -20,6 +22,7 @@ from taskwalk.server.orders import Order, shown
 from taskwalk.server.paths import confined
 from taskwalk.translation import accepted, language, speaking
 
+log = logging.getLogger(__name__)
 router = APIRouter()
 
 
@@ -91,15 +94,19 @@ def _folder(folder: Folder, office: Office) -> Branch:
 
 
 class _Head(BaseModel):
-    format: int
     run: RunInfo
     verdict: RunVerdict | None = None
     counts: dict[str, int]
 
 
 @lru_cache(maxsize=1000)
-def _head(file: Path, _changed: int) -> _Head:
-    head = _Head.model_validate_json(file.read_bytes())
+def _head(file: Path, _changed: int) -> _Head | None:
+    try:
+        refuse_newer(file, data := file.read_bytes())
+    except NewerFormat as error:
+        log.warning("%s", error)
+        return None
+    head = _Head.model_validate_json(data)
     return head.model_copy(update={"run": head.run.model_copy(update={"warnings": ()})})
 
 
@@ -110,7 +117,7 @@ def runs(office: TheOffice, limit: Annotated[int, Query(ge=1, le=1000)] = 50) ->
     for entry in entries(office.workspace)[:limit]:
         name, file = entry.folder.name, entry.folder / RESULTS
         with suppress(OSError, ValueError):
-            if (head := _head(file, file.stat().st_mtime_ns)).format <= FORMAT:
+            if head := _head(file, file.stat().st_mtime_ns):
                 past = PastRun(
                     run=name,
                     started=head.run.started,

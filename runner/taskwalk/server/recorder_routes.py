@@ -1,7 +1,6 @@
 """The recorder's routes. They are only for the person who has started `taskwalk record`."""
 
 import asyncio
-import os
 import secrets
 import time
 import uuid
@@ -24,7 +23,7 @@ from taskwalk.authoring.recorder.views import (
     state_of,
     view_of,
 )
-from taskwalk.authoring.saving import Exists
+from taskwalk.authoring.saving import Exists, url_from
 from taskwalk.errors import TaskwalkError
 from taskwalk.server import recorder_bodies as bodies
 from taskwalk.server.office import Office, TheOffice
@@ -60,10 +59,8 @@ class Studio(Office):
         return path.name
 
     def opening(self, form: bodies.Start) -> Opening:
-        folder, url = self._folder(form.folder), form.url.strip()
-        # A folder of pages is named from the project, and a task names it from its own place.
-        if url and "://" not in url and os.path.exists(site := self.project / url):  # noqa: PTH110
-            url = Path(os.path.relpath(site, folder)).as_posix()
+        folder = self._folder(form.folder)
+        url = url_from(folder, form.url.strip(), self.project)
         given = {"platform": form.platform, "url": url, "app": form.app.strip()}
         return Opening(folder, {key: one for key, one in given.items() if one}, form.device.strip())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from taskwalk.authoring.export import export
-from taskwalk.authoring.recorder.passwords import guard_of
+from taskwalk.authoring.passwords import guard_of
 from taskwalk.authoring.recorder.take import Take
 from taskwalk.authoring.saving import Exists, as_steps, save_task, stem_for, write_file
 from taskwalk.running.runs.request import Request

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from taskwalk.authoring.live import Live
+from taskwalk.authoring.passwords import Passwords, guard_of, reference
 from taskwalk.authoring.recorder.frames import Frame
 from taskwalk.authoring.recorder.keyboard import Draft, draft_for, field_in_focus
 from taskwalk.authoring.recorder.meanings import Meaning, meaning_of, takes_typing
-from taskwalk.authoring.recorder.passwords import Passwords, guard_of, reference
 from taskwalk.authoring.recorder.steps import Steps, written
 from taskwalk.authoring.recorder.strokes import Stroke
 from taskwalk.authoring.saving import spells_login

@@ -9,6 +9,12 @@ from taskwalk.language.variables import escape
 from taskwalk.secrets import Secrets
 from taskwalk.ui.target import quote
 
+SENSITIVE = re.compile(
+    r"pass[ _-]?(?:word|wort|code|phrase)|passwd|secret|credential|密码|(?<![a-z])(?:pin|token|pwd"
+    r"|pass|otp|cv[cv]|(?:api|access|private|licen[cs]e)[ _-]?key|card[ _-]?number)(?![a-z])",
+    re.IGNORECASE,
+)
+"""Finds the name of a field or a variable that is for secrets."""
 _SHORTEST_TELLING = 8
 
 
