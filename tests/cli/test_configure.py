@@ -84,7 +84,7 @@ def test_a_variable_that_would_win_is_pointed_out(monkeypatch):
 
 
 def test_answers_that_run_out_save_nothing(project):
-    assert configure("openai").exit_code == 1
+    assert configure("openai").exit_code == 130
     assert list(project.iterdir()) == []
     assert not user_env_file().exists()
 
