@@ -13,9 +13,9 @@ def warnings(plan, name, text):
     ("ids", "is_warned"),
     [(("TC1", "TC2"), True), (("Test 1", "Test 2"), True), (("TC1.1", "TC1.2"), False)],
 )
-def test_a_list_with_a_case_in_each_item(plan, ids, is_warned):
+def test_a_list_with_a_case_in_each_item_below_steps(plan, ids, is_warned):
     text = "".join(f"- **{id} Pay**: Click Pay. **Expected:** It is paid\n" for id in ids)
-    said = warnings(plan, "a.md", f"# Tests\n\n{text}")
+    said = warnings(plan, "a.md", f"# Tests\nSteps:\n{text}")
     assert ("line 3: 2 items are named like test cases" in said) == is_warned
 
 

@@ -12,7 +12,7 @@ from taskwalk.plan.model import Remark
 from taskwalk.plan.phrases import read_phrases
 from taskwalk.plan.procedures import read_procedures
 from taskwalk.plan.readers.reading import Transcribe
-from taskwalk.plan.rules import FolderRules, read_rules
+from taskwalk.plan.rules import FolderRules, folder_rules
 from taskwalk.plan.scope import Scope
 
 
@@ -47,7 +47,7 @@ def enter(path: Path, listing: Listing, outer: Scope) -> Entered:
         id = outer.id_of(file)
         try:
             if file in listing.special["rules"]:
-                own.append((id, rules := read_rules(file, id)))
+                own.append((id, rules := folder_rules(file, id)))
                 remarks += (Remark(id, text) for text in rules.warnings)
             else:
                 found, warnings = read_phrases(file, id, phrases)

@@ -49,7 +49,10 @@ def _continuing(tasks: Sequence[Task]) -> Iterator[tuple[str, str]]:
         if task.kind == "task" and task.chain is None and not task.skip:
             place = task.steps[0].place if task.steps else ""
             said = (task.objective, *(step.action for step in task.steps[:1]))
-            texts = (*task.preconditions, *(text for text in said if _GOING_ON.search(text)))
+            texts = (
+                *task.preconditions,
+                *(text for text in said if text and _GOING_ON.search(text)),
+            )
             if text := next((text for text in texts if _names_one(text, earlier)), ""):
                 yield place, text
         if task is not tasks[-1]:

@@ -15,6 +15,8 @@ from taskwalk.settings import GateSettings, Settings
 
 KEYS = (*Settings.model_fields, "cases")
 ACCUMULATING = frozenset({"never", "dismiss", "mask", "tags"})
+# Test cases often carry these as facts about themselves.
+_SYNONYMS = {("platform", "web"): "browser", ("browser", "chrome"): "chromium"}
 _UNSET = ("", "~", "null")
 _YES = frozenset({"true", "yes", "on", "y", "1"})
 _NO = frozenset({"false", "no", "off", "n", "0"})
@@ -182,7 +184,7 @@ def _scalar(key: str, text: str) -> str | None:
         return "Marked skip." if text.lower() in _YES else None if text.lower() in _NO else text
     annotation = Settings.model_fields[key].annotation
     choice = Literal in {get_origin(each) for each in (annotation, *get_args(annotation))}
-    return text.lower() if choice else text
+    return _SYNONYMS.get((key, text.lower()), text.lower()) if choice else text
 
 
 def _complaint(key: str, value: Value, error: ValidationError) -> str:

@@ -9,7 +9,7 @@ from taskwalk.language.phrase import Phrase
 from taskwalk.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Step:
     action: str = ""
     expected: str = ""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from taskwalk.errors import UnreadableFile, did_you_mean
+from taskwalk.language.checking import CHECKING
 from taskwalk.language.phrase import Phrase
 from taskwalk.plan.declared import BadSetting, at, printable
 from taskwalk.plan.files import naming, read_bytes
@@ -21,7 +22,7 @@ _VERB = r"(?:execute|run|call|perform|follow|use|invoke) (?:the )?"
 _NAME = r"""(?:["'`*“]++([^"'`*”]{1,80})["'`*”]++|([\w-]++)(?:\.md)?)"""
 _CALL = re.compile(rf"{_VERB}(?:procedure:? {_NAME}|{_NAME} procedure\b)(.*)", re.I | re.DOTALL)
 _THEN = re.compile(r"(?:[,.;]? and then|[,.;]? then|,? and|[.;]) (.+)", re.IGNORECASE | re.DOTALL)
-_SO_THAT = re.compile(r",? to (?:ensure|verify|check|confirm|make sure)(?: that)? (.+)", re.I)
+_SO_THAT = re.compile(rf",? to (?:{CHECKING})(?: that)? (.+)", re.I)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class FolderRules:
     warnings: tuple[str, ...]
 
 
-def read_rules(file: Path, id: str) -> FolderRules:
+def folder_rules(file: Path, id: str) -> FolderRules:
     """Raises `UnreadableFile` if the file can't be read, and `UsageError` for a wrong setting."""
     try:
         rules = reader_for(file).read_rules(read_bytes(file))

@@ -18,6 +18,8 @@ from taskwalk.plan.model import Task
 from taskwalk.plan.own_layer import own_layer
 from taskwalk.plan.readers import reader_for
 from taskwalk.plan.readers.case import Case
+from taskwalk.plan.readers.prose.asides import take_off_asides
+from taskwalk.plan.readers.prose.standing import mind_standing
 from taskwalk.plan.readers.prose.unrun import unrun_warnings
 from taskwalk.plan.readers.reading import Reading
 from taskwalk.plan.refused import masks_of_refused
@@ -49,6 +51,9 @@ def read_tasks(file: Path, kind: Kind, scope: Scope) -> Read:
     reading = Reading(settings.columns, file, scope.root, transcribe)
     try:
         cases = reader_for(file).read_cases(read_bytes(file), reading)
+        asides = take_off_asides(cases)
+        for case in cases:
+            mind_standing(case)
         folder = file.parent
         own = [own_layer(case, folder) for case in cases]
         plain, ids = _plain_task(file, kind, scope), [case.id for case in cases]
@@ -60,7 +65,7 @@ def read_tasks(file: Path, kind: Kind, scope: Scope) -> Read:
         task = unreadable(file, kind, scope, error, masks_of_refused(file, reading.front_matter))
         return Read([task], account=reading.account)
     said = [each for case in cases for each in (*case.warnings, *unrun_warnings(case))]
-    warnings = [*dict.fromkeys(said), *read.warnings, *chain_hints(read.tasks)]
+    warnings = [*dict.fromkeys(said), *asides, *read.warnings, *chain_hints(read.tasks)]
     return Read(read.tasks, warnings, [*reading.account, *read.account], read.data_files)
 
 
@@ -182,6 +187,7 @@ class _Maker:
         idle = not case.steps and (plain.kind == "task" or not case.preconditions)
         data = scope.overridden(case.data)
         settings, problem = expanded(settings, data)
+        problem = case.problem or problem
         if idle and plain.kind == "setup":
             # Skipped, it would let its tasks run without whatever it was meant to prepare.
             idle, problem = False, at(case.place, _EMPTY_SETUP)

@@ -42,6 +42,8 @@ class Case:
     declared: Declared = field(default_factory=Declared)
     """Its front matter, or the keys that stand for it."""
     warnings: list[str] = field(default_factory=list)
+    problem: str = ""
+    """Why it can't be run, though the rest of its file can."""
     clean_up: set[int] = field(default_factory=set)
     """Which of the steps only tidy up."""
 
@@ -97,7 +99,7 @@ class Case:
         last = self.steps[step]
         check_passage(last.expected, place)
         expected = f"{last.expected}\n{text}".strip()
-        self.steps[step] = replace(last, expected=expected)
+        self.steps[step] = Step(last.action, expected, last.place, last.optional, last.goes_on)
 
     def extend_action(self, text: str) -> None:
         last = self.steps[-1]

@@ -68,6 +68,7 @@ def _cases(sheets: Sequence[Sheet], reading: Reading) -> list[Case]:
     found: list[tuple[Sheet, list[Case]]] = []
     refusals: list[tuple[bool, NoCases]] = []
     count = 0
+    alone = all(find_header(sheet.rows, headers.meanings) is None for sheet in sheets)
     for sheet in sheets:
         if reason := _reason_to_leave(sheet, len(sheets)):
             account.pass_over(reason, sheet.place)
@@ -75,7 +76,7 @@ def _cases(sheets: Sequence[Sheet], reading: Reading) -> list[Case]:
                 account.warn(f"it is hidden, so its cases are not run. {_LEAVE_ALONE}", sheet.place)
             continue
         try:
-            cases = sheet_cases(sheet.rows, headers, own := Account())
+            cases = sheet_cases(sheet.rows, headers, own := Account(), alone=alone)
         except NoCases as refusal:
             refusals.append((matters := _may_hold_cases(sheet, headers), refusal))
             account.pass_over("it holds no table of cases", sheet.place)

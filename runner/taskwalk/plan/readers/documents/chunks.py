@@ -11,7 +11,7 @@ from taskwalk.plan.readers.documents.embedded import holds_steps
 from taskwalk.plan.readers.documents.forms import Columns, header_roles
 from taskwalk.plan.readers.documents.lines import Label, Line, label_of, opens_steps
 from taskwalk.plan.readers.documents.marks import Mark, case_mark, family, same_id
-from taskwalk.plan.readers.documents.wholes import does_and_expects, opens_page, title_items
+from taskwalk.plan.readers.documents.wholes import does_and_expects, title_items
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.labels import Role, is_named
 
@@ -250,7 +250,7 @@ class _Cutter:
         elif self.only_prose and not self.within and does_and_expects(line.text):
             chunk.prose = chunk.labels_result = True
         elif line.kind == "item" or self.within or self._is_step(line):
-            chunk.opens_page |= not chunk.listed and opens_page(line.text)
+            chunk.opens_page |= not chunk.listed and wording.opens_page(line.text)
             chunk.listed, chunk.end, chunk.last_listed = True, index, line.text
             self.within = Role.STEPS
             if line.number is not None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.declared import Declared, setting_key
 from taskwalk.plan.readers.case import EMPTY, Case, check_case_count
+from taskwalk.plan.readers.documents.checklists import with_listed_cases
 from taskwalk.plan.readers.documents.chunks import NO_HEADING, chunks_of
 from taskwalk.plan.readers.documents.forms import unfolded
 from taskwalk.plan.readers.documents.furniture import without_furniture
@@ -38,6 +39,7 @@ def document_cases(
     if not lines and not declared.values:
         raise UnreadableFile(EMPTY)
     lines = with_scenarios(unfolded(without_furniture(lines, reading.account), reading.columns))
+    lines = list(with_listed_cases(lines))
     if lines and lines[0].kind == "heading" and _is_title(lines):
         alone = all(line.kind != "heading" or line.depth > lines[0].depth for line in lines[1:])
         lines[0] = lines[0]._replace(is_title=alone)

@@ -104,8 +104,7 @@ def plain_line(raw: str, place: str, *, gap: bool = False) -> Line:
     check_passage(text, place)
     if text[:1] == "#" and (heading := _HEADING.fullmatch(text)):
         return Line(heading[2].rstrip("# "), place, "heading", len(heading[1]), gap=gap)
-    expanded = raw.expandtabs(4)
-    indent = len(expanded) - len(expanded.lstrip())
+    indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4)) if raw[:1].isspace() else 0
     cites = text[:1].isalpha()
     text, number, marked = split_marker(text)
     kind: Literal["item", "text"] = "item" if marked else "text"
@@ -125,7 +124,7 @@ def label_of(line: Line) -> Label | None:
     return _label(line.text, line.kind, line.strong)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16_384)
 def _label(text: str, kind: str, strong: bool) -> Label | None:
     if kind != "heading" and _UNLABELLED.fullmatch(text):
         return None

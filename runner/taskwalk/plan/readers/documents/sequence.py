@@ -12,7 +12,6 @@ from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.inline_results import ACTUAL, action_and_result, cut
 from taskwalk.plan.readers.prose.labels import Role
 
-_UNWRITTEN = re.compile(r"\W*(?:tb[dc]|to ?do|to be (?:written|defined|added))\W*", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:please )?(?:do|follow|perform|carry out|run) (?:the following|these|this)"
     r"(?: steps)?(?: in order)?[:.]?",
@@ -45,7 +44,7 @@ class Sequencer:
 
     def expect(self, line: Line, inner: Section | None, outer: Section | None) -> None:
         if ":" in line.text or "：" in line.text:
-            line = line._replace(text=cut(ACTUAL, line.text)[0])
+            line = line.saying(cut(ACTUAL, line.text)[0])
         nested = bool(inner and self.latest and inner.opener.depth > self.latest.depth)
         self.settle_prose(as_step=True)
         main = self.case.last_main_step()
@@ -117,7 +116,7 @@ class Sequencer:
         if not self.prose:
             return
         prose, self.prose = self.prose, []
-        if len(prose) == 1 and not self.case.steps and _UNWRITTEN.fullmatch(prose[0].text):
+        if len(prose) == 1 and not self.case.steps and wording.is_unwritten(prose[0].text):
             self.case.note("Notes", prose[0].text)
         elif as_step or any(wording.is_command(line.text) for line in prose):
             self.latest = prose[0]

@@ -1,20 +1,11 @@
 """Signs that some lines are a whole case, where no id, title label or Steps label says so."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from taskwalk.plan.readers.documents.lines import Label, Line
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.labels import Role
-
-_OPENS_PAGE = re.compile(
-    r"(?:open|visit|(?:go|navigate) to)\b.{0,60}?(?:://|[ \"“`]/|\$\{)", re.IGNORECASE
-)
-
-
-def opens_page(step: str) -> bool:
-    return bool(_OPENS_PAGE.match(step))
 
 
 def does_and_expects(paragraph: str) -> bool:
@@ -36,7 +27,8 @@ def title_items(lines: Sequence[Line], labels: Sequence[Label | None]) -> set[in
             return set()
         expects = any(label and label.role is Role.EXPECTED for label in labels[start:end])
         if not (
-            opens_page(after.text) or (line.strong and expects and wording.is_action(after.text))
+            wording.opens_page(after.text)
+            or (line.strong and expects and wording.is_action(after.text))
         ):
             return set()
     return set(starts) if len(starts) > 1 else set()

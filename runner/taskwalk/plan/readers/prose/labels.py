@@ -66,7 +66,8 @@ _NAMES = {
 _FIELDS = {
     "id": "v2 id, work item id, identifier, external id, unique id, ref no, case key, case code",
     "case id": "tc number, tc name id, case ref, script id, script no",
-    "title": "tc name, tc title, case summary, scenario title, script name, headline",
+    "title": "tc name, tc title, case summary, scenario title, script name, headline, "
+    "business process, use case, user journey",
     "description": "desc, scenario description, tc description, case details, case objective",
     "precondition": "precond, initial condition, initial state, entry criteria, assumption",
     "data": "parameter, param, steps data, input value, steps additional info, sample data",

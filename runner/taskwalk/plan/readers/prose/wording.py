@@ -41,6 +41,9 @@ _ACTION = re.compile(rf"{_LEAD}(?:{_POINTING}|{_OTHER})(?:\s|$)", re.IGNORECASE)
 _COMMAND = re.compile(
     rf"{_LEAD}(?:{_POINTING})\s.{{0,200}}?(?:[\"“`]|://|(?<=\s)/|\$\{{)", re.IGNORECASE
 )
+_OPENS_PAGE = re.compile(
+    r"(?:open|visit|(?:go|navigate) to)\b.{0,60}?(?:://|[ \"“`]/|\$\{)", re.IGNORECASE
+)
 _CHECK = re.compile(rf"{_LEAD}(?:{CHECKING})[\s:]", re.IGNORECASE)
 _SUBCLAUSE = re.compile(r"\b(?:until|that|which|if|when|where|and)\b", re.IGNORECASE)
 _CLAIM = re.compile(
@@ -63,6 +66,7 @@ _VERDICT = re.compile(
     r"n/a)\b)+\W*|\W",
     re.IGNORECASE,
 )
+_UNWRITTEN = re.compile(r"\W*(?:tb[dc]|to ?do|to be (?:written|defined|added))\W*", re.IGNORECASE)
 _PAIR = re.compile(r"([^\W\d][\w .'/-]{0,40}?)\s*(?::(?!//)|=)\s*(.*)", re.DOTALL)
 
 
@@ -111,6 +115,10 @@ def is_command(text: str) -> bool:
     return bool(_COMMAND.match(text))
 
 
+def opens_page(step: str) -> bool:
+    return bool(_OPENS_PAGE.match(step))
+
+
 def is_claim(text: str) -> bool:
     return not is_action(text) and not is_check(text) and bool(_CLAIM.search(outside_quotes(text)))
 
@@ -137,6 +145,10 @@ def is_placeholder(text: str) -> bool:
     return text.lower() in ("-", "--", "–", "—", "n/a")
 
 
+def is_unwritten(text: str) -> bool:
+    return bool(_UNWRITTEN.fullmatch(text))
+
+
 def is_verdict(text: str) -> bool:
     """Whether this is how an earlier run went, which tools also file under "Result"."""
     return len(text) < 30 and bool(_VERDICT.fullmatch(text)) and not is_quoted(text)
@@ -155,6 +167,11 @@ def data_pairs(text: str) -> list[tuple[str, str]]:
 
 def _unquoted(value: str) -> str:
     return value[1:-1] if is_quoted(value) else value
+
+
+def mentions(sentences: str, name: str) -> bool:
+    """Whether these sentences, in lower case, use the name as a word."""
+    return bool(re.search(rf"(?<![a-z]){re.escape(name.casefold())}(?![a-z])", sentences))
 
 
 def excerpt(text: str) -> str:

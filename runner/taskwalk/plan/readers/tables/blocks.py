@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.labels import Role, known_meaning, role_of
-from taskwalk.plan.readers.tables.columns import HEADER_WITHIN, Row, find_header, is_number
+from taskwalk.plan.readers.tables.columns import (
+    HEADER_WITHIN,
+    Row,
+    find_checklist,
+    find_header,
+    is_number,
+)
 from taskwalk.plan.readers.tables.facts import id_and_title, label_of
 from taskwalk.plan.readers.tables.headers import Headers
 
@@ -24,9 +30,11 @@ class Block:
     body: list[Row]
 
 
-def split_blocks(rows: Sequence[Row], headers: Headers) -> list[Block]:
+def split_blocks(rows: Sequence[Row], headers: Headers, *, alone: bool) -> list[Block]:
     """Nothing, if no row is a header."""
     start = find_header(rows, headers.meanings)
+    if start is None and alone:
+        start = find_checklist(rows)
     if start is None:
         return []
     blocks = [Block(list(rows[:start]), rows[start], [])]

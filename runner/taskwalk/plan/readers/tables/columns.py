@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
+from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.labels import Role, field_meaning, role_of
 
 HEADER_WITHIN = 50
@@ -110,6 +111,17 @@ def find_header(
         if rank > best_rank:
             best, best_rank = index, rank
     return best
+
+
+def find_checklist(rows: Sequence[Row]) -> int | None:
+    """The header of a table whose cases are only titles, such as "Verify that the logo shows"."""
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        roles = list(map(role_of, plain_meanings(row)))
+        for column in (column for column, role in enumerate(roles) if role is Role.TITLE):
+            titles = list(filter(None, (each.cell(column) for each in rows[index + 1 :][:200])))
+            if 2 * sum(map(wording.is_check, titles)) > len(titles):
+                return index
+    return None
 
 
 def is_number(text: str) -> bool:

@@ -18,11 +18,19 @@ _ASKS = re.compile(
 )
 _SLOT = re.compile(r"(?<!\$)(?:\{\{|<<|\[~|[{<])\s?([^\W\d][\w -]{0,40}?)\s?(?:\}\}|>>|[\]}>])")
 _NOTHING = ("na", "none", "nil", "no data", "no")
+_DASHED = re.compile(r"([^\W\d][\w ]{0,30}?) [-–] (.+)")
+_BLANK = re.compile(r"[(\[<](?:leave |left )?(?:blank|empty)[)\]>]", re.IGNORECASE)
+
+
+def is_mentioned(case: Case, name: str) -> bool:
+    said = (f"{step.action}\n{step.expected}".casefold() for step in case.steps)
+    return any(wording.mentions(text, name) for text in said)
 
 
 def feed(case: Case, lines: Sequence[str], column: Column, *, of_step: bool) -> None:
     """Files the lines of a cell of data. `of_step` says that they are the latest step's alone."""
     lines = [line for line in lines if not wording.is_placeholder(line)]
+    lines = [_with_colon(case, line) for line in lines]
     name = _asked_for(case.steps[-1].action) if of_step and len(lines) == 1 else ""
     if name and not _names_it(lines[0]):
         _give(case, name, lines[0][1:-1] if wording.is_quoted(lines[0]) else lines[0])
@@ -53,6 +61,12 @@ def add_values(case: Case, rows: Sequence[Row], columns: Sequence[Column], steps
                 case.data.setdefault(name, value)
 
 
+def empty_blanks(case: Case) -> None:
+    """Typed as it stands, "(blank)" would test a wrong value in place of a missing one."""
+    for values in (case.data, *case.examples):
+        values |= {name: "" for name, value in values.items() if _BLANK.fullmatch(value)}
+
+
 def fill_slots(case: Case) -> None:
     """Writes `<name>` and `{name}` as variables, where the case has data of that name."""
     names = {name.casefold(): name for values in (case.data, *case.examples[:1]) for name in values}
@@ -65,6 +79,12 @@ def fill_slots(case: Case) -> None:
         action, expected = _SLOT.sub(variable, step.action), _SLOT.sub(variable, step.expected)
         if (action, expected) != (step.action, step.expected):
             case.steps[index] = replace(step, action=action, expected=expected)
+
+
+def _with_colon(case: Case, line: str) -> str:
+    """ "Username - ada" names a value only where a step asks for the username."""
+    found = _DASHED.fullmatch(line)
+    return f"{found[1]}: {found[2]}" if found and is_mentioned(case, found[1]) else line
 
 
 def _names_it(line: str) -> bool:

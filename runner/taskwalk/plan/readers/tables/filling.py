@@ -14,26 +14,16 @@ from taskwalk.plan.readers.prose.tagging import tags_of
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.columns import Mark, Row
 from taskwalk.plan.readers.tables.facts import Fact, id_and_title
-from taskwalk.plan.readers.tables.feeding import add_values, fill_slots
+from taskwalk.plan.readers.tables.feeding import add_values, empty_blanks, fill_slots, is_mentioned
 from taskwalk.plan.readers.tables.grouping import Draft
 from taskwalk.plan.readers.tables.layout import Layout
 from taskwalk.plan.readers.tables.markup import plain_text
-from taskwalk.plan.readers.tables.roles import mentions
 from taskwalk.plan.readers.tables.steps import Habits, StepMaker
 
 _NOTHING = (
-    "none",
-    "na",
-    "nil",
-    "no",
-    "keine",
-    "aucun",
-    "aucune",
-    "ninguna",
-    "nenhuma",
-    "нет",
-    "无",
-)
+    "none", "na", "nil", "no", "keine", "nein", "aucun", "aucune", "non", "ninguna", "nenhuma",
+    "não", "нет", "无", "否",
+)  # fmt: skip
 _SETUPS = ("setup", "setup step", "setup instruction")
 _LAST = (Role.STEPS, Role.EXPECTED, Role.MORE_STEPS)
 _RUN = (*_LAST, Role.PRECONDITION, Role.DATA)
@@ -54,23 +44,20 @@ def fill(draft: Draft, habits: Habits, cited: Mapping[str, str], account: Accoun
             _add_fact(case, fact, cited)
     StepMaker(case, layout, habits, account).add(rows)
     for fact in sorted(later, key=lambda fact: fact.role is Role.MORE_STEPS):
-        if not fact.meaning and fact in around and _is_mentioned(case, fact.name):
+        if not fact.meaning and fact in around and is_mentioned(case, fact.name):
             case.data.setdefault(fact.name, fact.text)
         else:
             _add_fact(case, fact, cited)
     if layout.values:
         with_steps = sum(any(row.cell(c.index) for c in layout.steps) for row in rows)
         add_values(case, rows, layout.values, with_steps)
+    empty_blanks(case)
     fill_slots(case)
     objective = "\n".join(case.objective)
     if case.id and not layout.title and len(objective) <= 200 and "\n" not in objective:
         case.title = case.title or objective
     case.tags = list(dict.fromkeys([*case.tags, *filter(None, [draft.suite])]))
     return case
-
-
-def _is_mentioned(case: Case, name: str) -> bool:
-    return any(mentions(f"{step.action}\n{step.expected}".casefold(), name) for step in case.steps)
 
 
 def _shown(case: Case, rows: Sequence[Row], layout: Layout, account: Account) -> Sequence[Row]:
@@ -127,7 +114,8 @@ def _add_fact(case: Case, fact: Fact, cited: Mapping[str, str]) -> None:
     role, place = fact.role, fact.place
     text = plain_text(fact.text, is_value=role in (None, Role.DATA, Role.DETAIL, Role.ID))
     if fact.meaning == "skip":
-        case.declared = Declared({"skip": text, **case.declared.values}, {("skip",): place})
+        if not wording.is_placeholder(text) and text.lower() not in _NOTHING:
+            case.declared = Declared({"skip": text, **case.declared.values}, {("skip",): place})
     elif role in _RUN and text.lower().rstrip(".") in _NOTHING:
         return
     elif role is Role.TITLE and not case.id:

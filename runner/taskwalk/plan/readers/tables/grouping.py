@@ -1,28 +1,38 @@
 """Decides which rows belong to which case."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers.case import check_case_count
 from taskwalk.plan.readers.prose import wording
-from taskwalk.plan.readers.prose.cells import is_one_sentence, step_items
 from taskwalk.plan.readers.prose.labels import Role, role_of
 from taskwalk.plan.readers.prose.tagging import is_tag
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.blocks import Block
-from taskwalk.plan.readers.tables.columns import Column, Mark, Row, is_number
+from taskwalk.plan.readers.tables.columns import Mark, Row, is_number
 from taskwalk.plan.readers.tables.facts import Fact, facts_of, id_and_title, label_of
+from taskwalk.plan.readers.tables.guesses import is_procedure
 from taskwalk.plan.readers.tables.layout import Layout
 from taskwalk.plan.readers.tables.markup import plain_text
-from taskwalk.plan.readers.tables.roles import is_procedure
+from taskwalk.plan.readers.tables.rows import (
+    any_steps,
+    cell_of,
+    has_result,
+    stand_alone,
+    starts_at_one,
+    step_number,
+)
 
-_DIGITS = re.compile(r"\D{0,8}(\d{1,9})(?:[.,]0+|\W)?")
 _CODE_LIKE = re.compile(r"[^\s:：]*\d[^\s:：]*")
 _MOST_SHUFFLED = 100
 _DIGIT = re.compile(r"\d")
 _TOTAL = re.compile(r"(?:grand )?totals?\b.{0,20}|summe|gesamt|итого|всего|合计|总计", re.I)
+_CLOSING = re.compile(
+    r"\W*end(?: of (?:the )?(?:test|case|script|suite|document)[\w ]{0,20})?\W*"
+    r"|(?:signed|signature|sign[ -]?off|approved by|overall (?:result|status)) ?:",
+    re.IGNORECASE,
+)
 _NO_CASES = re.compile(
     r"pre-?condition|test ?(?:set|plan|suite|execution)|(?:user )?story|epic|bug|task|requirement",
     re.IGNORECASE,
@@ -61,8 +71,11 @@ class Grouping:
             self._current = None
         elif self._current and not (layout.id or layout.title) and block.body:
             self._cross_header(block, layout, of_cases)
+        each_alone = stand_alone(block.body, layout, self.account)
         for row, following in zip(block.body, [*block.body[1:], None], strict=False):
-            if not self._is_apart(row, following, layout):
+            if each_alone:
+                self._start(layout, row, "", "").rows.append(row)
+            elif not self._is_apart(row, following, layout):
                 self._add_row(row, layout, of_cases)
         for draft in self.drafts[count:] if layout.number else ():
             self._put_in_order(draft)
@@ -70,7 +83,7 @@ class Grouping:
 
     def _put_in_order(self, draft: Draft) -> None:
         """Sorting a sheet, or a tool's query, may leave a case's rows as 2, 1, 3."""
-        numbers = [_number(row, draft.layout) or 0 for row in draft.rows]
+        numbers = [step_number(row, draft.layout) or 0 for row in draft.rows]
         ordered = list(range(1, len(numbers) + 1))
         if numbers != ordered and sorted(numbers) == ordered:
             by_number = dict(zip(numbers, draft.rows, strict=True))
@@ -80,7 +93,7 @@ class Grouping:
 
     def _cross_header(self, block: Block, layout: Layout, of_cases: bool) -> None:
         """With nothing to name a case, a header that comes again starts one, or tops a page."""
-        if _number(block.body[0], layout) is not None or of_cases:
+        if step_number(block.body[0], layout) is not None or of_cases:
             return
         if not block.header.after_gap:
             raise UnreadableFile(
@@ -98,9 +111,9 @@ class Grouping:
         return self._current
 
     def _add_row(self, row: Row, layout: Layout, of_cases: bool) -> None:
-        id, title = _text(row, layout.id), _text(row, layout.title)
+        id, title = cell_of(row, layout.id), cell_of(row, layout.title)
         title = title and " ".join(plain_text(title).split())
-        number = _number(row, layout)
+        number = step_number(row, layout)
         if layout.calls_shared_steps(row) and self._current:
             id = title = ""
         draft = self._by_id.get(id) if id else self._current
@@ -149,7 +162,7 @@ class Grouping:
         if id and (counts_on or draft is not self._current):
             return counts_on
         # Where cases have ids and the steps count on, a name beside a step is the step's.
-        is_first = number == 1 and not _has_steps(draft.rows[:2], layout)
+        is_first = number == 1 and not any_steps(draft.rows[:2], layout)
         if not id and draft.id and (counts_on or is_first):
             return True
         # A long title may run on into the row below.
@@ -175,15 +188,15 @@ class Grouping:
 
     def _is_apart(self, row: Row, following: Row | None, layout: Layout) -> bool:
         """Deals with a row that is no step: a title, a fact, a suite or a total."""
-        has_steps = _has_steps([row], layout)
-        if layout.kind and not has_steps and _NO_CASES.fullmatch(kind := _text(row, layout.kind)):
+        has_steps = any_steps([row], layout)
+        if layout.kind and not has_steps and _NO_CASES.fullmatch(kind := cell_of(row, layout.kind)):
             if kind.lower().startswith("pre"):
-                self.preconditions[_text(row, layout.id)] = _text(row, layout.title)
+                self.preconditions[cell_of(row, layout.id)] = cell_of(row, layout.title)
             self.account.pass_over(f'its "{layout.kind.name}" is not a test', row.place)
             return True
         named = layout.id or layout.title
         margin = layout.number or layout.id
-        odd = _text(row, margin)
+        odd = cell_of(row, margin)
         if margin and odd and not is_number(odd) and self._is_fact(row, odd, layout):
             return True
         if has_steps:
@@ -194,9 +207,12 @@ class Grouping:
         if _TOTAL.fullmatch(cells[0][1].strip(":： ")):
             self.account.pass_over("it is a total", row.place)
             return True
+        if _CLOSING.fullmatch(cells[0][1]) and not any(map(wording.reads_like_a_step, row.cells)):
+            self.account.pass_over("it closes the table", row.place)
+            return True
         if not named:
             return self._is_title(row, layout) or self._is_stray(row, layout)
-        starts_next = following is None or bool(_text(following, named))
+        starts_next = following is None or bool(cell_of(following, named))
         if starts_next and self._is_suite(row, following, layout):
             return True
         return self._is_stray(row, layout)
@@ -217,14 +233,14 @@ class Grouping:
 
     def _is_title(self, row: Row, layout: Layout) -> bool:
         """A case's title on a row of its own, in a table that has no column for it."""
-        number = _text(row, layout.number)
+        number = cell_of(row, layout.number)
         if is_number(number):
             return False
         cells = row.filled()
         id, title = id_and_title(cells[0][1])
         in_steps = any(column.index == cells[0][0] for column in layout.steps)
         if id and (len(cells) == 1 or not in_steps) and not is_number(cells[0][1]):
-            if layout.number and number == id and any(row.cell(c.index) for c in layout.expected):
+            if layout.number and number == id and has_result(row, layout):
                 return False  # a step's own id
             title = title or (cells[1][1] if len(cells) > 1 else "")
             if len(cells) > 2 or (layout.number and number == id and wording.is_command(title)):
@@ -245,7 +261,7 @@ class Grouping:
             return suite
         column, text = columns[0], cells[0][1]
         if column is layout.id:
-            theirs = _text(following, column) if following else ""
+            theirs = cell_of(following, column) if following else ""
             shapes = [(bool(_DIGIT.search(each)), " " in each) for each in (text, theirs)]
             suite = bool(theirs) and shapes[0] != shapes[1] and not id_and_title(text)[0]
         else:
@@ -264,16 +280,9 @@ class Grouping:
         read = (Role.ID, Role.TITLE, Role.PRECONDITION, Role.DATA, Role.MORE_STEPS)
         if self._current or any(row.cell(c.index) for c in layout.columns if c.role in read):
             return False
-        _number(row, layout)
+        step_number(row, layout)
         self.account.pass_over("it has no id, title, step or expected result", row.place)
         return True
-
-
-def holds_cases(layout: Layout, body: Sequence[Row]) -> bool:
-    """Whether most rows hold all of a case's steps."""
-    cells = [text for row in body[:200] for c in layout.steps if (text := row.cell(c.index))]
-    listed = (c for c in cells if not is_one_sentence(plain_text(c)))
-    return 2 * sum(is_procedure(cell) or _starts_at_one(cell) for cell in listed) > len(cells)
 
 
 def _is_next_part(before: str, id: str) -> bool:
@@ -283,13 +292,12 @@ def _is_next_part(before: str, id: str) -> bool:
 
 def _is_shuffled(draft: Draft, number: int) -> bool:
     """Whether this step is missing from a case whose rows did not start at 1."""
-    if not 0 < len(draft.rows) < _MOST_SHUFFLED or (_number(draft.rows[0], draft.layout) or 0) < 2:
+    if (
+        not 0 < len(draft.rows) < _MOST_SHUFFLED
+        or (step_number(draft.rows[0], draft.layout) or 0) < 2
+    ):
         return False
-    return all(_number(row, draft.layout) != number for row in draft.rows)
-
-
-def _starts_at_one(cell: str) -> bool:
-    return any(item.number == 1 for item in step_items(plain_text(cell), arrows=False)[:1])
+    return all(step_number(row, draft.layout) != number for row in draft.rows)
 
 
 def _restarts(draft: Draft, row: Row) -> bool:
@@ -297,8 +305,8 @@ def _restarts(draft: Draft, row: Row) -> bool:
     cells = [
         row.cell(column.index) for column in steps if row.mark(column.index) is not Mark.MERGED
     ]
-    restarts = any(is_procedure(cell) or _starts_at_one(cell) for cell in cells if cell)
-    return restarts and _has_steps(draft.rows[:2], draft.layout)
+    restarts = any(is_procedure(cell) or starts_at_one(cell) for cell in cells if cell)
+    return restarts and any_steps(draft.rows[:2], draft.layout)
 
 
 def _counts_anew(draft: Draft, row: Row) -> bool:
@@ -313,29 +321,3 @@ def _is_misplaced_step(text: str) -> bool:
     return wording.is_command(text) or (
         wording.reads_like_a_step(text) and not wording.is_check(text)
     )
-
-
-def _has_steps(rows: Sequence[Row], layout: Layout) -> bool:
-    for row in rows:
-        for column in layout.steps:
-            if row.cell(column.index):
-                return True
-    return False
-
-
-def _text(row: Row, column: Column | None) -> str:
-    return row.cell(column.index) if column else ""
-
-
-def _number(row: Row, layout: Layout) -> int | None:
-    if not (text := _text(row, layout.number)):
-        return None
-    if text.isascii() and text.isdigit() and len(text) < 10:
-        return int(text)
-    if not is_number(text) and wording.reads_like_a_step(text):
-        raise UnreadableFile(
-            f'{row.place}: "{wording.excerpt(text)}" is in the column of step numbers. '
-            "Move it to the column of steps."
-        )
-    digits = _DIGITS.fullmatch(text)
-    return int(digits[1]) if digits else None

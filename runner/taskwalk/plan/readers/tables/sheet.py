@@ -15,20 +15,24 @@ from taskwalk.plan.readers.tables.dittos import without_dittos
 from taskwalk.plan.readers.tables.facts import Fact, facts_of, id_and_title
 from taskwalk.plan.readers.tables.filling import fill
 from taskwalk.plan.readers.tables.forms import is_form, turned
-from taskwalk.plan.readers.tables.grouping import Draft, Grouping, holds_cases
+from taskwalk.plan.readers.tables.grouping import Draft, Grouping
 from taskwalk.plan.readers.tables.headers import Headers, advice
 from taskwalk.plan.readers.tables.layout import Layout, layout_of
 from taskwalk.plan.readers.tables.roles import name_columns
+from taskwalk.plan.readers.tables.rows import holds_cases
 from taskwalk.plan.readers.tables.spills import check_spills
 from taskwalk.plan.readers.tables.steps import Habits
 
 
-def sheet_cases(all_rows: Sequence[Row], headers: Headers, account: Account) -> list[Case]:
+def sheet_cases(
+    all_rows: Sequence[Row], headers: Headers, account: Account, *, alone: bool = True
+) -> list[Case]:
+    """Unless the sheet is `alone`, a list of titles may be the index of another sheet's cases."""
     rows = [row for row in all_rows if any(map(str.strip, row.cells))]
     if is_form(rows):
         loose, rows = turned(rows)
         _pass_over(facts_of(loose), account)
-    blocks = split_blocks(rows, headers)
+    blocks = split_blocks(rows, headers, alone=alone)
     if not blocks:
         raise NoCases(
             f"{rows[0].place + ': ' if rows else ''}no header row names a column of steps. Start "

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from taskwalk.errors import UnreadableFile
 from taskwalk.plan.model import Step
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.prose import wording
@@ -22,8 +21,8 @@ from taskwalk.plan.readers.prose.labelled_cells import sort_cell
 from taskwalk.plan.readers.prose.labels import Role
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.columns import Column, Mark, Row
+from taskwalk.plan.readers.tables.copies import without_copies
 from taskwalk.plan.readers.tables.feeding import feed
-from taskwalk.plan.readers.tables.headers import advice
 from taskwalk.plan.readers.tables.layout import Lane, Layout
 from taskwalk.plan.readers.tables.markup import plain_text
 from taskwalk.plan.readers.tables.packed import is_packed, unpacked
@@ -36,7 +35,6 @@ _PAIRED = (
     "step, list them with dashes."
 )
 _KEYWORDS = ("given", "when", "then", "and", "but")
-_LABEL = re.compile(r"^[\w ]{1,30}:\s*")
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class StepMaker:
         self._at_the_end: list[tuple[str, str]] = []
 
     def add(self, rows: Sequence[Row]) -> None:
-        lanes = [self._without_copies(lane, rows) for lane in self.layout.lanes]
+        lanes = [without_copies(lane, rows, self.account) for lane in self.layout.lanes]
         for index, row in enumerate(rows):
             before = rows[index - 1] if index else None
             if before and self._repeats(before, row):
@@ -246,46 +244,6 @@ class StepMaker:
                 )
                 data.setdefault(0 if len(steps) == 1 else -1, []).append((lines, column))
         return data
-
-    def _without_copies(self, lane: Lane, rows: Sequence[Row]) -> Lane:
-        """TestRail gives a case's steps twice: once alone, and once with their results."""
-        if len(lane.steps) < 2:
-            return lane
-        texts = {
-            column: "\n".join(plain_text(row.cell(column.index)) for row in rows).strip()
-            for column in (*lane.steps, *lane.expected, *lane.data)
-        }
-        kept = [column for column in lane.steps if texts[column]]
-        for column in sorted(kept, key=lambda each: -len(texts[each])):
-            if len(kept) < 2:
-                break
-            rest = (*(each for each in kept if each is not column), *lane.expected, *lane.data)
-            others = " ".join("\n".join(texts[each] for each in rest).split())
-            items = step_items(texts[column], arrows=False)
-            lines = (
-                " ".join(line.split()) for item in items for line in (*item.lines, *item.expected)
-            )
-            if all(_LABEL.sub("", line) in others for line in lines):
-                kept.remove(column)
-                remark = f'"{column.name}" repeats what other columns hold, so it is read once.'
-                self.account.say(remark, rows[0].place)
-        for row in rows if len(kept) > 1 else ():
-            both = [column for column in kept if row.cell(column.index)]
-            if len(both) > 1:
-                self._two_sets_of_steps(both[0], both[1], row)
-        return Lane(kept or lane.steps, lane.expected, lane.data)
-
-    def _two_sets_of_steps(self, one: Column, other: Column, row: Row) -> None:
-        message = f'both "{one.name}" and "{other.name}" hold steps'
-        hint = advice(other.name, "notes")
-        if one.name.partition(" (")[0] != other.name.partition(" (")[0] and not (
-            one.is_set and other.is_set
-        ):
-            raise UnreadableFile(f"{row.place}: {message}. Say which not to run {hint}")
-        if not (one.is_set and other.is_set):
-            self.account.warn(
-                f"{message}, and both are run. Say which not to run {hint}", row.place
-            )
 
 
 def _is_plain(cell: str) -> bool:

@@ -10,7 +10,7 @@ from lxml.etree import LxmlError
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers.documents.lines import check_nesting
 from taskwalk.plan.readers.documents.markdown.inline import plain_text
-from taskwalk.plan.readers.documents.spans import MOST_COLUMNS, Cell, plain_rows
+from taskwalk.plan.readers.documents.merged_cells import MOST_COLUMNS, Cell, plain_rows
 from taskwalk.plan.readers.tables.columns import Row
 
 _BLOCKS = "br|p|div|li|ul|ol|h[1-6]|pre|hr|blockquote|details|summary"

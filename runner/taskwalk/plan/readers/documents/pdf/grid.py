@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from taskwalk.plan.readers.documents.lines import Line, label_of
 from taskwalk.plan.readers.documents.marks import case_mark
+from taskwalk.plan.readers.documents.merged_cells import Cell, plain_rows
 from taskwalk.plan.readers.documents.pdf.text import Strip, rejoined
-from taskwalk.plan.readers.documents.spans import Cell, plain_rows
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.tables.columns import Row
 

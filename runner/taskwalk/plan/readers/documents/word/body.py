@@ -24,7 +24,7 @@ from taskwalk.plan.readers.documents.lines import (
     wraps,
 )
 from taskwalk.plan.readers.documents.markdown.inline import gives_address
-from taskwalk.plan.readers.documents.spans import Cell, plain_rows
+from taskwalk.plan.readers.documents.merged_cells import Cell, plain_rows
 from taskwalk.plan.readers.documents.word.opening import open_document
 from taskwalk.plan.readers.documents.word.styles import TEXT, Look, W, is_on, number_of, value_of
 from taskwalk.plan.readers.tables.columns import Row
@@ -33,6 +33,7 @@ _LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _UNSEEN = (f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}rPr", f"{W}sdtPr", f"{W}rt", _FALLBACK)
 _PARAGRAPH, _TABLE, _RUN, _BOX = (W + tag for tag in ("p", "tbl", "r", "txbxContent"))
+_PROPERTIES, _RUN_PROPERTIES = f"{W}pPr", f"{W}rPr"
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _IN_A_RUN = tuple(W + tag for tag in ("t", "txbxContent", *_CHARACTERS))
 _LEFT_OUT = {
@@ -68,7 +69,7 @@ def _holds_no_text_of_its_own(control: Any) -> bool:
     return prompt or gallery == "Table of Contents"
 
 
-@dataclass
+@dataclass(slots=True)
 class _Paragraph:
     text: str = ""
     bold: bool = True
@@ -139,19 +140,23 @@ class Body:
             yield element, paragraph
 
     def _read(self, element: Any, paragraph: _Paragraph, place: str) -> None:
-        linked, look = None, self.styles.look(element)
-        paragraph.look = look
-        for run in _children(element, _RUN):
-            text = ""
-            for part in _children(run, *_IN_A_RUN):
-                if (tag := part.tag) == _BOX:
-                    paragraph.boxes.append(part)
-                text += _characters(part, tag)
+        # Each visit to an element makes an object for it, which is most of the time taken here.
+        properties, linked, runs = None, None, []
+        for child in element:
+            if (tag := child.tag) == _RUN:
+                runs.append((child, element))
+            elif tag == _PROPERTIES:
+                properties = child
+            elif tag not in _UNSEEN and not _holds_no_text_of_its_own(child):
+                runs += [(run, run.getparent()) for run in _children(child, _RUN)]
+        look = paragraph.look = self.styles.look(element, properties)
+        for run, parent in runs:
+            text, is_styled = _text_of(run, paragraph.boxes)
             if self.hides and text.strip() and any(is_on(run, f"rPr/{way}") for way in _HIDING):
                 warning = f"{place}: text that is hidden or struck out is not run or checked."
                 self.warnings += [] if warning in self.warnings[-1:] else [warning]
                 continue
-            if (parent := run.getparent()) is linked:
+            if parent is linked:
                 continue
             link = None if parent is element else self.part.rels.get(parent.get(_LINK))
             if link is not None and link.is_external and gives_address(paragraph.text):
@@ -159,7 +164,7 @@ class Body:
             paragraph.text += text
             check_passage(paragraph.text, place)
             if paragraph.bold and text.strip(": \t"):
-                paragraph.bold = self.styles.is_bold(look, run)
+                paragraph.bold = self.styles.is_bold(look, run) if is_styled else look.bold
 
     def _add(self, paragraph: _Paragraph, place: str) -> None:
         look = paragraph.look
@@ -170,7 +175,8 @@ class Body:
         text = paragraph.text
         if marker and text.strip():
             text = f"{marker.text} {text.strip()}"
-        self.typed += text.split("\n")
+        raws = text.split("\n")
+        self.typed += raws
         check_length(len(self.typed))
         level = look.heading_level
         if level and text.strip():
@@ -179,7 +185,7 @@ class Body:
             check_stretch(self.lines)
             return
         indent = look.indent(marker) or (marker.level + 1 if marker else 0) * _TAB
-        for count, raw in enumerate(text.split("\n")):
+        for count, raw in enumerate(raws):
             if not raw.strip() or is_rule(raw):
                 self.gap = True
                 continue
@@ -246,6 +252,21 @@ class Body:
         text = "\n".join(filter(None, texts))
         merged = value_of(cell, "tcPr/vMerge") in ("", "continue") and not text
         return Cell(column, None if merged else text, tuple(inner))
+
+
+def _text_of(run: Any, boxes: list[Any]) -> tuple[str, bool]:
+    """Also whether the run has properties of its own. Its text boxes go to `boxes`."""
+    text, is_styled = "", False
+    for child in run:
+        if (tag := child.tag) == _RUN_PROPERTIES:
+            is_styled = True
+        elif tag == TEXT:
+            text += _characters(child, tag)
+        elif tag not in _UNSEEN:
+            for part in [child] if tag in _IN_A_RUN else _children(child, *_IN_A_RUN):
+                boxes += [part] if part.tag == _BOX else []
+                text += _characters(part, part.tag)
+    return text, is_styled
 
 
 def _characters(part: Any, tag: str) -> str:

@@ -47,6 +47,8 @@ def open_document(data: bytes) -> tuple[Any, Styles]:
 def _check_markup(data: bytes) -> None:
     nodes = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) <= _MOST_NODES:
+            return
         for member in archive.infolist():
             with archive.open(member) as stream:
                 while piece := stream.read(limits.MEGABYTE):

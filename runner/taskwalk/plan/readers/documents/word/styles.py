@@ -11,7 +11,6 @@ _HEADING = re.compile(r"heading ([1-9])", re.IGNORECASE)
 _LEVELS = 9
 _STYLE_DEPTH = 20
 _MOST_LOOKS = 1_000
-_PROPERTIES = f"{W}pPr"
 # All that `look` reads of a paragraph's own properties.
 _OF_A_LOOK = frozenset(W + tag for tag in ("pStyle", "outlineLvl", "ind", "numPr"))
 
@@ -45,7 +44,9 @@ class Look(NamedTuple):
 
     def indent(self, marker: Marker | None) -> int:
         """In twentieths of a point."""
-        return _first((self.own_indent, marker.indent if marker else None, self.style_indent)) or 0
+        if self.own_indent is not None:
+            return self.own_indent
+        return self.style_indent if marker is None or marker.indent is None else marker.indent
 
 
 def value_of(element: Any, path: str, attribute: str = "val") -> str | None:
@@ -90,18 +91,15 @@ class Styles:
         """The scheme, form, start and indent of each list and level that has begun."""
         self.looks: dict[object, Look] = {}
 
-    def look(self, paragraph: Any) -> Look:
-        key: object = None
-        for own in paragraph:
-            if own.tag == _PROPERTIES:
-                key = _look_key(own)
-                break
-        if key not in self.looks:
+    def look(self, paragraph: Any, properties: Any) -> Look:
+        """`properties` is the paragraph's own pPr, or None."""
+        key = () if properties is None else _look_key(properties)
+        if (found := self.looks.get(key)) is None:
             owners = list(self._owners(paragraph))
             bold = (is_on(o, "rPr/b") for o in owners[1:] if value_of(o, "rPr/b") is not None)
             if len(self.looks) > _MOST_LOOKS:
                 self.looks.clear()
-            self.looks[key] = Look(
+            found = self.looks[key] = Look(
                 (value_of(owners[1], "name") or "").lower() if owners[1:] else "",
                 _heading_level(owners),
                 next(bold, False),
@@ -110,11 +108,9 @@ class Styles:
                 _first(number_of(owner, "pPr/numPr/numId") for owner in owners),
                 _first(number_of(owner, "pPr/numPr/ilvl") for owner in owners) or 0,
             )
-        return self.looks[key]
+        return found
 
     def is_bold(self, look: Look, run: Any) -> bool:
-        if len(run) == 1 and run[0].tag == TEXT:
-            return look.bold
         if value_of(run, "rPr/b") is not None:
             return is_on(run, "rPr/b")
         own = self.styles.get(value_of(run, "rPr/rStyle") or "")
@@ -123,7 +119,7 @@ class Styles:
     def marker(self, look: Look) -> Marker | None:
         """Counts the paragraph, so it is asked once for each, in order."""
         id, level = look.list_id, look.list_level
-        own = self.lists.get(str(id))
+        own = None if id is None else self.lists.get(str(id))
         if own is None:
             return None
         level = min(max(level, 0), _LEVELS - 1)
@@ -137,7 +133,7 @@ class Styles:
         else:
             restart = None
         key, form, start, indent = self.forms[id, level]
-        counts = self.counts.setdefault(key, [None] * _LEVELS)
+        counts = self.counts.get(key) or self.counts.setdefault(key, [None] * _LEVELS)
         before = counts[level]
         following = (1 if start is None else start) if before is None else before + 1
         counts[level:] = [
@@ -208,8 +204,8 @@ def _shown(form: _Form, counts: list[int | None], level: int) -> str:
         return "-"
     if kind == "none":
         return pattern[:100].partition("%")[0]
-    digits = 2 if kind == "decimalZero" else 1
     if is_worded:
+        digits = 2 if kind == "decimalZero" else 1
         return re.sub(
             r"%([1-9])", lambda n: f"{counts[int(n[1]) - 1] or 1:0{digits}}", pattern[:100]
         )
