@@ -35,6 +35,8 @@ class Iphone(ThreadingHTTPServer):
         self.state = 1
         """XCUITest's: 1 is not running, 3 in the background, 4 in front."""
         self.is_locked = self.keeps_keyboard = self.has_crashed = False
+        self.has_notification = False
+        """WebDriverAgent then gives the system's tree, though the app is still in front."""
         self.unplug_at = None
         """The end of a request's path, such as "actions", after which the phone is gone."""
         self.session, self.capabilities, self.requests, self.log = None, [], [], []
@@ -95,7 +97,7 @@ class Iphone(ThreadingHTTPServer):
                 if self.has_crashed and self.capabilities[-1].get("appium:bundleId"):
                     why = f"The application under test with bundle id '{BUNDLE}' is not running"
                     raise Refusal(400, "invalid element state", f"{why}, possibly crashed")
-                return source(app, self.state == 4)
+                return source(app, self.state == 4 and not self.has_notification)
             case "GET", ["screenshot"]:
                 data = probe.picture(app, SCALE, is_in_front=self.state == 4)
                 return base64.b64encode(data).decode()

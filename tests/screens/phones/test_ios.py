@@ -19,7 +19,7 @@ from projects import rules
 from real_apps import apps
 from real_apps.conftest import skipped_if_missing
 from taskwalk.errors import StepError
-from taskwalk.running.failures import StepFailed
+from taskwalk.running.failures import StepFailed, Undecided
 from taskwalk.screens.ios.server import status
 from taskwalk.settings import Settings
 
@@ -146,6 +146,16 @@ def test_a_label_is_shown_only_where_the_picture_has_writing(iphone, driven, mon
     with pytest.raises(StepFailed):
         screen.do('"Delete" is displayed')
     screen.do('Tap "Delete"', '"OK" is displayed')
+    screen.close()
+
+
+def test_nothing_is_proved_absent_while_a_notification_takes_the_apps_place(iphone, driven):
+    screen = driven(platform="ios", app=BUNDLE, appium_server=iphone.address, timeout=0.1)
+    screen.open()
+    iphone.has_notification = True
+
+    with pytest.raises(Undecided, match="springboard is in front"):
+        screen.do('"Ready" is not displayed')
     screen.close()
 
 

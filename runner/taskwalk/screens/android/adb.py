@@ -12,7 +12,9 @@ from shlex import quote
 import adbutils
 
 from taskwalk.errors import StepError
+from taskwalk.processes import APART
 from taskwalk.screens.native.driver import Device
+from taskwalk.screens.phone.phone import MAY_HAVE_ARRIVED
 
 _DONE = b"taskwalk-status="
 _LOCAL = ("127.0.0.1", "localhost", "::1", "[::1]")
@@ -82,7 +84,7 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     timeout=20,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                    **APART,
                 )
 
 
@@ -109,9 +111,9 @@ class Link:
         self.lacks: set[str] = set()
         """The programs that the phone has been found not to have."""
 
-    def ask(self, command: str, timeout: float | None = None) -> str:
+    def ask(self, command: str) -> str:
         """For a command that changes nothing. A program that is missing says nothing."""
-        said = _text(self.ask_bytes(command, timeout))
+        said = _text(self.ask_bytes(command))
         self.lacks.update(_NO_PROGRAM.findall(said))
         return _NO_PROGRAM.sub("", said)
 
@@ -123,15 +125,13 @@ class Link:
                 return said
         return "\n".join(filter(re.compile(pattern).search, self.ask(command).splitlines()))
 
-    def ask_bytes(self, command: str, timeout: float | None = None) -> bytes:
+    def ask_bytes(self, command: str) -> bytes:
         with self._explained(""):
-            return self._shell(command, timeout)[0]
+            return self._shell(command, None)[0]
 
     def do(self, command: str, timeout: float | None = None) -> tuple[str, bool]:
         """Its output, and whether it succeeded. No error repeats it, as it may hold a secret."""
-        with self._explained(
-            " It is not known whether the action arrived, so it was not repeated."
-        ):
+        with self._explained(MAY_HAVE_ARRIVED, "boot_timeout" if timeout else "device_timeout"):
             output, status = self._shell(command, timeout)
         return _text(output), status == 0
 
@@ -161,13 +161,13 @@ class Link:
         return output, int(status)
 
     @contextmanager
-    def _explained(self, consequence: str) -> Iterator[None]:
+    def _explained(self, consequence: str, limit: str = "device_timeout") -> Iterator[None]:
         try:
             yield
         except (adbutils.AdbTimeout, TimeoutError):
             raise StepError(
                 f"The Android device {self.serial} did not answer in time.{consequence} "
-                'If it is this slow, raise "device_timeout".'
+                f'If it is this slow, raise "{limit}".'
             ) from None
         except _BROKEN:
             advice = "Check its cable, and that it is still running."

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from taskwalk.errors import StepError, did_you_mean
+from taskwalk.processes import APART
 from taskwalk.screens.android.adb import Link, Server
 
 _SDK_HOMES = ("Android/Sdk", "Library/Android/sdk", "AppData/Local/Android/Sdk")
@@ -122,8 +123,7 @@ class Emulator:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                **APART,
             )
 
     def stop(self, *, at_once: bool = False) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from taskwalk.errors import StepError
-from taskwalk.processes import ProcessTree, Watchdog
+from taskwalk.processes import APART, ProcessTree, Watchdog
 from taskwalk.screens.desktop.installed import Program
 from taskwalk.screens.desktop.parts import Window
 from taskwalk.ui.text import contains, undecorated
@@ -57,8 +57,7 @@ class App:
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=subprocess.STDOUT,
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                    **APART,
                 )
         except OSError as error:
             raise StepError(f'"{self.program.name}" could not be started: {error}.') from error

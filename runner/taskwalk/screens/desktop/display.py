@@ -14,13 +14,15 @@ from pathlib import Path
 
 from taskwalk.errors import StepError
 from taskwalk.processes import ProcessTree, Watchdog
+from taskwalk.providers import KEYS_AND_ADDRESSES
 from taskwalk.settings import Settings
 
 PACKAGES = ("xvfb", "dbus", "at-spi2-core", "openbox")
 _START_SECONDS = 30
 _SIZE = "1280x800"
 _LONGEST_FOLDER = 70
-_WITHHELD = re.compile(r"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK|TASKWALK)_.*", re.IGNORECASE)
+_KEYS = "|".join(key for key, _ in KEYS_AND_ADDRESSES)
+_WITHHELD = re.compile(rf"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK|TASKWALK)_|{_KEYS}", re.IGNORECASE)
 # Whatever would lead an app back to the user's own session.
 _OF_THE_SESSION = re.compile(
     r"(?:WAYLAND_|DBUS_|AT_SPI_|XDG_SESSION_|IBUS_|GNOME_|KDE_|XA11Y_).*|.*_IM_MODULE|XMODIFIERS"

@@ -70,6 +70,7 @@ class IosPhone:
         if (astray or not self.apps.expected) and self._session.query("isLocked") is True:
             raise StepError("The iOS device is locked. Unlock it, and set its Auto-Lock to Never.")
         address = source.bundle or (source.name if astray or crash else self.apps.expected)
+        astray = astray or self._instead(source)
         self.apps.learn(source.name, source.bundle)
         self._labels.confirm(source.labelled, source.scale)
         self._mark_focus(source)
@@ -84,6 +85,13 @@ class IosPhone:
             crash,
             astray,
         )
+
+    def _instead(self, source: Source) -> str:
+        """While a notification shows, the source is the system's, though the app is in front."""
+        is_dialog = any("modal" in one.states for top in source.windows for one in top.walk())
+        if is_dialog or not source.bundle or self.apps.expected in ("", source.bundle):
+            return ""
+        return f"{source.bundle} is in front, not {self.apps.expected}"
 
     def _scale(self, xml: str) -> float:
         """Pixels to a point. The longer sides are compared, as the screen may be turning."""

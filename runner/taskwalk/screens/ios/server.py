@@ -16,6 +16,7 @@ from selenium.common import InvalidSessionIdException, UnknownMethodException, W
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 
 from taskwalk.errors import StepError
+from taskwalk.screens.phone.phone import MAY_HAVE_ARRIVED
 from taskwalk.settings import Settings
 
 DEEPEST = 60
@@ -29,7 +30,6 @@ _UNSUPPORTED = re.compile(
     re.IGNORECASE,
 )
 _LOST = re.compile(r"Could not proxy|ECONNRE|socket hang up|terminated or not started", re.I)
-_UNKNOWN = " It is not known whether the action arrived, so it was not repeated."
 
 T = TypeVar("T")
 
@@ -163,7 +163,7 @@ class Session:
         return self._call(call, "", self.timeout)
 
     def do(self, call: Callable[[WebDriver], T], timeout: float | None = None) -> T:
-        return self._call(call, _UNKNOWN, timeout or self.timeout)
+        return self._call(call, MAY_HAVE_ARRIVED, timeout or self.timeout)
 
     def mobile(self, command: str, timeout: float | None = None, **arguments: object) -> Any:
         try:
@@ -193,9 +193,10 @@ class Session:
         try:
             return call(self._driver)
         except urllib3.exceptions.ReadTimeoutError:
+            limit = "boot_timeout" if timeout > self.timeout else "device_timeout"
             raise StepError(
                 f"The iOS device did not answer in time.{consequence} "
-                'If it is this slow, raise "device_timeout".'
+                f'If it is this slow, raise "{limit}".'
             ) from None
         except (urllib3.exceptions.HTTPError, OSError):
             self.is_lost = True

@@ -8,6 +8,8 @@ from taskwalk.errors import StepError
 from taskwalk.settings import Settings
 from taskwalk.ui.snapshot import Box, Node, NodeState
 
+MAY_HAVE_ARRIVED = " It is not known whether the action arrived, so it was not repeated."
+
 
 class Point(NamedTuple):
     x: int
