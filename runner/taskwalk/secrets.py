@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from urllib.parse import quote, quote_plus
 
 from taskwalk.errors import StepError
+from taskwalk.providers import KEYS_AND_ADDRESSES
 
 MASK = "•••"
 REFERENCE = re.compile(r"\$\{\s*secret:\s*([^{}]*?)\s*\}", re.IGNORECASE)
-_MODEL_KEYS = re.compile(r"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK)_(?:API_KEY|AUTH_TOKEN)", re.I)
+_OTHER_KEYS = r"(?:ANTHROPIC|OPENAI|AZURE_OPENAI|ARK)_(?:API_KEY|AUTH_TOKEN)"
+_MODEL_KEYS = re.compile("|".join([_OTHER_KEYS, *(key for key, _ in KEYS_AND_ADDRESSES)]), re.I)
 _GAP = r"[\s\-\u00ad\u200b\u2010-\u2013]"
 _SHORTEST_SPACED = 6
 _SHORTEST_PIECE = 8
