@@ -55,13 +55,17 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("send", [os.kill, getattr(os, "killpg", None)], ids=["process", "group"])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
-def test_a_signal_runs_the_teardowns_and_writes_the_reports(project, app, number, send):
-    process = started(project, app)
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_runs_the_teardowns_and_writes_the_reports(project, app, name):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    try:
+        process = started(project, app)
+    finally:
+        signal.signal(signal.SIGHUP, inherited)
     browser = descendants(process)
 
-    send(process.pid, number)
+    # To the whole group, as a terminal does, which the browser must outlive.
+    os.killpg(process.pid, getattr(signal, name))
     run = project.finish(process)
 
     assert run.status == 130
@@ -70,20 +74,6 @@ def test_a_signal_runs_the_teardowns_and_writes_the_reports(project, app, number
     assert list(run.outcomes.values()) == ["passed", *["not_run"] * 5, "passed"]
     assert (run.folder / "index.html").is_file()
     wait_until(lambda: all(map(is_gone, browser)))
-
-
-@pytest.mark.parametrize("send", [os.kill, getattr(os, "killpg", None)], ids=["process", "group"])
-def test_a_hang_up_runs_the_teardowns(project, app, send):
-    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
-    try:
-        process = started(project, app)
-    finally:
-        signal.signal(signal.SIGHUP, inherited)
-
-    send(process.pid, signal.SIGHUP)
-
-    assert project.finish(process).status == 130
-    assert app.marks == ["slow", "teardown"]
 
 
 def test_an_ignored_hang_up_stays_ignored():

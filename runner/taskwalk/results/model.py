@@ -285,7 +285,7 @@ class RunResult(Record):
     run: RunInfo
     """The run as a whole."""
     verdict: RunVerdict | None = None
-    """Null only while the run is going on, and so never in `results.json`."""
+    """Whether the app is ready. It is given when the run has ended."""
     usage: Usage = Usage()
     """What every attempt of every item asked of models."""
     items: tuple[ItemResult, ...] = ()

@@ -6,6 +6,7 @@ import pytest
 
 from agent.model_servers import ModelServer
 from agent.scripted import Script, add_mug, checks, shop
+from formats.results_schema import problems
 from projects import Project, rules
 from running.parallel.clusters import DaskCluster
 from running.test_stopping import is_gone, wait_until
@@ -87,6 +88,7 @@ def meeting(tmp_path_factory):
 
 def assert_as_expected(run):
     assert list(run.outcomes.items()) == list(EXPECTED.items()), run.output
+    assert problems(run.results) == []
     for item in run.results["items"]:
         for one in (one for one in (item, *item["other_attempts"]) if one["attempt"]):
             pictures = [one["screenshot"], *(step["screenshot"] for step in one["steps"])]
