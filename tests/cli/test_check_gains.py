@@ -31,10 +31,10 @@ def test_check_ends_with_the_share_and_the_wordings_that_free_most_steps(project
     assert lines[-6:] == [
         "Steps that need no model: 1 of 8 (12%).",
         "These would gain most from a phrase in phrases.md:",
-        "  Put {number} of {text} in the basket  (frees 2 of its 3 steps; first in a.md, step 2)",
-        "  the basket looks full  (frees 1 of its 2 steps; first in a.md, step 3)",
-        "  Sign the book  (frees 0 of its 2 steps; first in a.md, step 4)",
-        "  The ink is dry  (frees 0 of its 1 step; first in a.md, step 4)",
+        "  Put {number} of {text} in the basket  (used in 3 steps, frees 2; first in a.md, step 2)",
+        "  the basket looks full  (used in 2 steps, frees 1; first in a.md, step 3)",
+        "  Sign the book  (used in 2 steps, frees 0; first in a.md, step 4)",
+        "  The ink is dry  (used in 1 step, frees 0; first in a.md, step 4)",
     ]
 
 

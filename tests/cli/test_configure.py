@@ -104,3 +104,23 @@ def test_a_folder_in_the_way_is_explained(project):
 
     assert result.exit_code == 3
     assert "Can't save to .env" in result.output
+
+
+def test_another_secret_keeps_its_very_characters(project):
+    (project / ".env").write_text("PASSWORD=cafe\u0301\n", "utf-8")
+
+    configure("openai", "", "sk-1", "", "")
+
+    assert read_environment(project)["PASSWORD"] == "cafe\u0301"
+
+
+@pytest.mark.parametrize(
+    ("ignored", "is_added"),
+    [(".env/\n", True), (".env*\n!.env\n", True), ("**/.env\r\n", False), ("\ufeff.env\n", False)],
+)
+def test_the_key_is_kept_out_of_git_unless_it_is_already(project, ignored, is_added):
+    (project / ".gitignore").write_bytes(ignored.encode())
+
+    configure("openai", "", "sk-1", "", "")
+
+    assert (project / ".gitignore").read_bytes().decode() == ignored + ".env\n" * is_added

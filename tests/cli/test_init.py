@@ -47,13 +47,20 @@ def test_it_writes_the_demo_and_the_example_tool_as_they_are_in_the_checkout(pro
         "tasks/demo/_site/index.html",
         "tasks/demo/shop/checkout.pdf",
         "helpers/get_tools.py",
+        ".env.template",
         "helpers/tools/greeting_tool.py",
     ):
         assert written[name] == (CHECKOUT / name).read_bytes()
     assert {".env", "agent_workspace/"} <= set(written[".gitignore"].decode().splitlines())
     assert "Wrote tasks/" in output
     assert "Kept" not in output
-    assert "  cd " not in output
+    # Each can be pasted into any shell as it stands.
+    assert re.findall(r"^  (.*)", output, re.MULTILINE) == [
+        "taskwalk doctor --install",
+        "taskwalk",
+        "taskwalk --var bug=on",
+        "taskwalk check",
+    ]
 
 
 def test_it_makes_the_folder_and_says_how_to_get_there(project):
@@ -103,7 +110,7 @@ def test_it_does_not_write_through_a_dangling_link(project, tmp_path):
 
 
 def test_it_says_what_a_kept_gitignore_lacks(project):
-    (project / ".gitignore").write_text("/agent_workspace/*\n")
+    (project / ".gitignore").write_text("/agent_workspace/*\n.env/\n")
 
     assert "Add .env to .gitignore" in run_init()
 
@@ -125,7 +132,7 @@ def test_a_teams_own_files_in_a_checkout_are_not_copied(project, tmp_path, monke
 
     run_init()
 
-    assert set(contents(project)) == {*shipped, "taskwalk.toml", ".gitignore"}
+    assert set(contents(project)) == {*shipped, "taskwalk.toml", ".gitignore", ".env.template"}
 
 
 def test_a_missing_demo_is_explained_and_nothing_is_written(project, tmp_path, monkeypatch):

@@ -57,6 +57,12 @@ def failing(name, reason="Expected the total to be 9, but it is 8.", **fields):
     return item(name, "failed", reason=f"Step 1: {reason}", steps=(step,), **fields)
 
 
+def wanting_a_model(name, **fields):
+    reason = f"The sentence “Buy {name}” needs a model, but no model is set up."
+    step = StepResult(number=1, outcome="error", how="model", reason=reason, **fields)
+    return item(name, "error", reason=f"Step 1: {reason}", steps=(step,))
+
+
 def page_of(render, each, result):
     """One item's report, by `item_report` or `item_page`."""
     return render(each, result.run, Past(), Tickets(result).of(each))

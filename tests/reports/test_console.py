@@ -7,7 +7,16 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from reports.samples import HOSTILE, every_outcome, failing, item, night, run, saying
+from reports.samples import (
+    HOSTILE,
+    every_outcome,
+    failing,
+    item,
+    night,
+    run,
+    saying,
+    wanting_a_model,
+)
 from taskwalk.reports.console import ConsoleReport
 from taskwalk.results.events import ItemFinished, ItemStarted, RunFinished, RunStarted, StepStarted
 
@@ -28,7 +37,7 @@ def shown(result, folder=Path("run"), encoding="utf-8", terminal=False):
             for step in each.steps:
                 report(StepStarted(id=each.id, number=step.number))
                 if terminal:
-                    report._progress.refresh()
+                    report.terminal.progress.refresh()
             report(ItemFinished(item=each))
         report(RunFinished(seconds=1, interrupted=False))
         report.summarise(result, folder)
@@ -74,10 +83,10 @@ def test_users_text_is_neither_markup_nor_a_command_to_the_terminal(terminal):
 
 
 @pytest.mark.parametrize("terminal", [False, True])
-@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
 def test_a_narrow_encoding_still_gets_every_line(encoding, terminal):
     text = shown(saying("“茶” " * 40), encoding=encoding, terminal=terminal)
-    assert '"\\u8336"' in text
+    assert ("“\\u8336”" if encoding == "cp1252" else '"\\u8336"') in text
     assert "Report: " in text
 
 
@@ -113,7 +122,7 @@ def test_tasks_may_interleave_and_finish_twice():
         def after(*events):
             for event in events:
                 report(event)
-            (bar,) = report._progress.tasks
+            (bar,) = report.terminal.progress.tasks
             return bar.completed, bar.description
 
         start = RunStarted(run=run().run, items=(first, second))
@@ -138,3 +147,9 @@ def test_the_last_lines_give_the_verdict_and_what_changed(tmp_path):
         "Since the run of 1 December 2026, 02:00 UTC: 1 newly failing, "
         "1 known issue that now passes.",
     ]
+
+
+def test_a_run_that_lacked_a_model_ends_with_the_way_to_get_one():
+    lines = shown(run(wanting_a_model("a.md"), wanting_a_model("b.md"))).splitlines()
+    assert lines[-2] == "2 tasks stopped at a step that needs a model. See: taskwalk configure"
+    assert "configure" not in shown(every_outcome())

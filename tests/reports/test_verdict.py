@@ -92,7 +92,7 @@ def test_without_a_gate_every_task_is_required(specs, sentence):
             "passed*",
             {"selection": Selection(keyword="cart")},
             "Incomplete: the only required task passed; "
-            "only part of the tasks was chosen (-k cart).",
+            "only some of the tasks were chosen (-k cart).",
         ),
         (
             "passed*",

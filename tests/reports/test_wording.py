@@ -1,7 +1,7 @@
 import pytest
 
 from reports.samples import item, run
-from taskwalk.reports import outline, wording
+from taskwalk.reports import figures, outline, wording
 from taskwalk.results.model import StepResult
 
 
@@ -41,4 +41,4 @@ def test_a_hash_in_a_folder_or_a_slash_in_a_case_does_not_move_an_item():
     ("seconds", "text"), [(1.24, "1.2 s"), (59.97, "1 min 0 s"), (3725, "1 h 2 min")]
 )
 def test_durations_read_as_people_say_them(seconds, text):
-    assert wording.duration(seconds) == text
+    assert figures.duration(seconds) == text

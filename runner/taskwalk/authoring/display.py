@@ -25,7 +25,7 @@ class Display:
     def __init__(self) -> None:
         self._console = Console(highlight=False)
         self._report = ConsoleReport(self._console)
-        self.confirm = self._report.confirm
+        self.confirm = self._report.terminal
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Said) or (

@@ -22,9 +22,10 @@ _KINDS = {"setup": marked("setup"), "teardown": marked("teardown")}
 @click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
 @click.option("--prompt", is_flag=True, help="Also show what a model would be sent for each step.")
 def check(as_json: bool, prompt: bool, **choice: Any) -> None:
-    """Show how each file was read, what would run, and which steps need a model.
+    """Show what would run, and which steps need a model.
 
-    It opens no screen. The exit status is 0, or 3 if a file can't be read.
+    It says how each file was read, and opens no screen. The exit status is 0, or 3 if a file
+    can't be read.
     """
     from taskwalk.api import plan_for
     from taskwalk.plan.build import collecting_seldom
@@ -73,11 +74,9 @@ def _totals(items: list[Data]) -> Iterator[str]:
         steps=len(steps),
         recorded=hows.count("replay"),
     )
-    yield tr(
-        "Steps that need a model: {count}, of which on every run: {always}.",
-        count=hows.count("model"),
-        always=sum(step["always_needs_model"] for step in steps),
-    )
+    yield tr("Steps that need a model: {count}.", count=hows.count("model"))
+    if always := sum(step["always_needs_model"] for step in steps):
+        yield tr("Of those, steps that need one on every run: {count}.", count=always)
     if known := sum(step["has_lesson"] for step in steps):
         yield tr(
             "Of those, steps that need none if another task's lesson fits: {count}.", count=known
@@ -114,8 +113,11 @@ def _item(item: Data) -> Iterator[tuple[int, str]]:
         yield 2, tr("Precondition: {text}", text=precondition)
     for name, value in item["data"].items():
         yield 2, tr("Test data: {text}", text=value if name == "Test data" else f"{name} = {value}")
+    place = ""
     for step in item["steps"]:
-        yield from _step(step)
+        # The steps of one cell share their place.
+        yield from _step(step, "" if step["place"] == place else step["place"])
+        place = step["place"]
 
 
 def _gains(share: Data, phrases: list[Data]) -> Iterator[tuple[int, str]]:
@@ -125,15 +127,15 @@ def _gains(share: Data, phrases: list[Data]) -> Iterator[tuple[int, str]]:
         yield 0, tr("These would gain most from a phrase in phrases.md:")
     for one in phrases:
         gain = trn(
-            "frees {frees} of its {count} step; first in {item}, step {step}",
-            "frees {frees} of its {count} steps; first in {item}, step {step}",
+            "used in {count} step, frees {frees}; first in {item}, step {step}",
+            "used in {count} steps, frees {frees}; first in {item}, step {step}",
             one["used_in"],
             **one,
         )
         yield 2, f"{one['wording']}  ({gain})"
 
 
-def _step(step: Data) -> Iterator[tuple[int, str]]:
+def _step(step: Data, place: str) -> Iterator[tuple[int, str]]:
     mark = tr(_MARKS.get(step["how"], ""))
     mark = tr("always needs a model") if step["always_needs_model"] else mark
     mark = tr("needs a model, unless a lesson fits") if step["has_lesson"] else mark
@@ -144,7 +146,7 @@ def _step(step: Data) -> Iterator[tuple[int, str]]:
     is_result = asked and all(one in step["expected"] and one != step["action"] for one in asked)
     texts[-1 if is_result else 0] += mark and f" [{mark}]"
     first, *rest = texts
-    place = f"  ({retold(step['place'])})" if step["place"] else ""
+    place = place and f"  ({retold(place)})"
     yield 2, f"{step['number']}. {first}{place}"
     yield from ((4 + len(str(step["number"])), text) for text in rest)
     for request in step.get("prompts", ()):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from taskwalk.cli.project import is_ignored
 from taskwalk.errors import TaskwalkError
 from taskwalk.retelling import retold
 from taskwalk.translation import marked, tr
@@ -111,10 +112,10 @@ def _address(text: str) -> str:
 def _save(file: Path, values: Mapping[str, str]) -> None:
     from dotenv.parser import parse_stream
 
-    from taskwalk.plan.files import decode
+    from taskwalk.plan.files import decode_exactly
 
     file = file.resolve()
-    old = decode(file.read_bytes()) if file.exists() else ""
+    old = decode_exactly(file.read_bytes()) if file.exists() else ""
     kept = ""
     for binding in parse_stream(io.StringIO(old)):
         text = binding.original.string
@@ -142,9 +143,9 @@ def _quoted(value: str) -> str:
 
 def _ignore(gitignore: Path) -> bool:
     """Whether .env had to be added."""
-    old = gitignore.read_bytes() if gitignore.exists() else b""
-    if {b".env", b"/.env", b"*.env", b".env*"} & {line.strip() for line in old.splitlines()}:
+    if is_ignored(".env", gitignore):
         return False
+    old = gitignore.read_bytes() if gitignore.exists() else b""
     with gitignore.open("ab") as file:
         file.write(b".env\n" if not old or old.endswith(b"\n") else b"\n.env\n")
     return True

@@ -11,19 +11,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from taskwalk.cli.project import settings_here
 from taskwalk.errors import TaskwalkError
+from taskwalk.platforms import PLATFORMS
 from taskwalk.retelling import retold
-from taskwalk.translation import marked, tr, trn
+from taskwalk.translation import tr, trn
 
 if TYPE_CHECKING:
     from taskwalk.settings import Settings
-
-_TITLES = {
-    "browser": marked("Browser"),
-    "desktop": marked("Desktop"),
-    "android": "Android",
-    "ios": "iOS",
-}
 
 
 @click.command()
@@ -32,7 +27,7 @@ _TITLES = {
     "--platform",
     "platforms",
     multiple=True,
-    type=click.Choice(["browser", "desktop", "android", "ios"], case_sensitive=False),
+    type=click.Choice(list(PLATFORMS), case_sensitive=False),
     help="Check this platform, instead of those that the tasks use.",
 )
 @click.option("--device", metavar="NAME", help="The phone to check, where there are several.")
@@ -56,7 +51,7 @@ def doctor(install: bool, platforms: tuple[str, ...], device: str | None, worksp
         (tr("Settings"), _settings),
         (tr("Workspace"), lambda: _workspace(workspace)),
         *(
-            (tr(_TITLES[one.platform]), partial(_screen, one, install))
+            (tr(PLATFORMS[one.platform].title), partial(_screen, one, install))
             for one in _screens(platforms, device)
         ),
         (tr("Model"), _model),
@@ -90,15 +85,8 @@ def _python() -> str:
     return tr("{version} at {path}", version=platform.python_version(), path=sys.executable)
 
 
-def _project_settings() -> "Settings":
-    from taskwalk.plan.layers import project_settings, read_environment
-
-    project = Path.cwd()
-    return project_settings(project, flags={}, environ=read_environment(project))
-
-
 def _settings() -> str:
-    _project_settings()
+    settings_here()
     files = [name for name in ("taskwalk.toml", ".env") if Path(name).is_file()]
     if len(files) > 1:
         return tr("read from taskwalk.toml and .env")
@@ -126,11 +114,11 @@ def _workspace(folder: Path) -> str:
 def _model() -> str:
     from taskwalk.agent.conversation import Brief, View
     from taskwalk.agent.models import Models
-    from taskwalk.plan.layers import project_settings, read_environment
+    from taskwalk.plan.layers import read_environment
 
     try:
         environ = read_environment(Path.cwd())
-        settings = project_settings(Path.cwd(), flags={}, environ=environ)
+        settings = settings_here()
     except TaskwalkError:
         return tr("not tried, until the settings can be read")
     # A budget is for a run, and does not say whether the key works.
@@ -148,7 +136,7 @@ def _model() -> str:
 def _screens(platforms: tuple[str, ...], device: str | None) -> "list[Settings]":
     """The settings of one task for each browser, desktop and phone."""
     from taskwalk.plan.build import build_plan
-    from taskwalk.plan.layers import project_settings, read_environment
+    from taskwalk.plan.layers import read_environment
     from taskwalk.screens import native_driver
     from taskwalk.settings import Settings
 
@@ -165,8 +153,7 @@ def _screens(platforms: tuple[str, ...], device: str | None) -> "list[Settings]"
 
     def plain(name: str | None) -> Settings:
         with suppress(TaskwalkError):  # Reported under Settings.
-            environ = read_environment(project)
-            return project_settings(project, flags={**flags, "platform": name}, environ=environ)
+            return settings_here(device=device, platform=name)
         return Settings.model_validate({"platform": name or "browser"})
 
     if not platforms:
@@ -190,7 +177,7 @@ def _browser(install: bool) -> str:
     from taskwalk.settings import Settings
 
     try:
-        settings = _project_settings().model_copy(update={"headed": False})
+        settings = settings_here().model_copy(update={"headed": False})
     except TaskwalkError:
         # Reported under Settings already; the browser is still worth checking.
         settings = Settings()

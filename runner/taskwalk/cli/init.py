@@ -2,53 +2,24 @@
 
 import os
 import shlex
+import sys
 from collections import Counter
-from functools import reduce
 from pathlib import Path
 
 import click
 
 from taskwalk.bundled import starter_files
+from taskwalk.cli.project import is_ignored
 from taskwalk.errors import UsageError
-from taskwalk.translation import tr, trc, trn
+from taskwalk.reports.joining import all_of
+from taskwalk.translation import tr, trn
 
-_SETTINGS = """\
-# Settings for the whole project. A rules file, a task's own front matter,
-# TASKWALK_* variables and flags each override the one before.
-
-# The app under test. It is opened before the first setup.
-# url = "https://shop.test/"
-
-# Seconds that a step waits for its control or its expected result.
-# timeout = 5
-
-# Show the browser while tasks run.
-# headed = true
-
-# The browser's program, where taskwalk should not look for one.
-# browser_path = "/usr/bin/chromium"
-
-# Controls that are pressed whenever they are in the way.
-# dismiss = ["Accept cookies"]
-
-# Controls that nothing may press.
-# never = ["Delete account"]
-
-# Values for ${customer} and the like, in any step. Keep passwords in .env instead:
-# PASSWORD=... there is ${secret:PASSWORD} in a step, and is masked in every report.
-# [vars]
-# customer = "Ada"
-"""
-
-_GITIGNORE = """\
-# Passwords and keys
-.env
-
-# Reports and screenshots, a folder for each run
-agent_workspace/
-
-__pycache__/
-"""
+# Each with its name in starter/. No hidden file gets into the wheel, lest it be a .env.
+_OWN_FILES = {
+    "taskwalk.toml": "taskwalk.toml",
+    ".env.template": "env.template",
+    ".gitignore": "gitignore",
+}
 
 
 @click.command()
@@ -61,10 +32,9 @@ def init(folder: Path) -> None:
     It holds demo tasks with their own small web app, an example tool and a settings file.
     DIR is the current folder unless given. Files that are already there are kept.
     """
-    files = starter_files() | {
-        "taskwalk.toml": _SETTINGS.encode(),
-        ".gitignore": _GITIGNORE.encode(),
-    }
+    own = Path(__file__).with_name("starter")
+    files = starter_files()
+    files |= {name: (own / source).read_bytes() for name, source in _OWN_FILES.items()}
     written = [name for name, content in files.items() if _create(folder / name, content)]
     kept = [name for name in files if name not in written]
 
@@ -72,19 +42,36 @@ def init(folder: Path) -> None:
         click.echo(tr("Wrote {file}", file=line))
     for line in _grouped(kept):
         click.echo(tr("Kept  {file}, already there", file=line))
-    if ".gitignore" in kept and (missing := _not_ignored(folder / ".gitignore")):
-        names = reduce(
-            lambda a, b: trc("names", "{first} and {second}", first=a, second=b), missing
-        )
+    private = (".env", "agent_workspace/")
+    if missing := [name for name in private if not is_ignored(name, folder / ".gitignore")]:
+        names = all_of(missing)
         click.echo(tr("Add {names} to .gitignore, to keep private files out of git.", names=names))
 
-    click.echo("\n" + tr("Next:"))
-    if folder.resolve() != Path.cwd().resolve():
-        quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
-        click.echo(f"  cd {quoted}")
-    click.echo("  taskwalk doctor --install   # " + tr("makes sure that there is a browser"))
-    click.echo("  taskwalk                    # " + tr("runs everything in tasks/"))
-    click.echo("  taskwalk --var bug=on       # " + tr("shows what a failure looks like"))
+    # A command has its line to itself, since cmd knows no comment that could follow it.
+    steps = {
+        tr("Go to the project:"): _go_to(folder),
+        tr("Make sure that there is a browser:"): "taskwalk doctor --install",
+        tr("Run everything in tasks/:"): "taskwalk",
+        tr("See what a failure looks like:"): "taskwalk --var bug=on",
+        tr(
+            'Set "url" in taskwalk.toml, put your own test cases in tasks/, and see how they are '
+            "read:"
+        ): "taskwalk check",
+    }
+    for purpose, command in steps.items():
+        if command:
+            click.echo(f"\n{purpose}\n  {command}")
+    click.echo("\n" + tr("To be rid of the demo, delete tasks/demo and recordings/demo."))
+
+
+def _go_to(folder: Path) -> str:
+    """Nothing where it is the working directory."""
+    if folder.resolve() == Path.cwd().resolve():
+        return ""
+    if sys.platform == "win32":
+        # cmd's cd does not change the drive, and PowerShell's has no /d. Both have pushd.
+        return f'{"pushd" if folder.drive else "cd"} "{folder}"'
+    return f"cd {shlex.quote(str(folder))}"
 
 
 def _create(path: Path, content: bytes) -> bool:
@@ -112,12 +99,3 @@ def _grouped(names: list[str]) -> list[str]:
         else top
         for top, count in counts.items()
     ]
-
-
-def _not_ignored(gitignore: Path) -> list[str]:
-    try:
-        lines = gitignore.read_text(encoding="utf-8", errors="replace").splitlines()
-    except OSError:
-        lines = []
-    patterns = {line.strip().strip("/*") for line in lines}
-    return [name for name in (".env", "agent_workspace") if name not in patterns]

@@ -6,6 +6,7 @@ import click
 from click.core import ParameterSource
 
 from taskwalk.cli.options import PATH, with_wildcards, workspace_option
+from taskwalk.cli.project import settings_here
 from taskwalk.errors import TaskwalkError
 from taskwalk.retelling import retold
 from taskwalk.translation import tr, trn
@@ -17,13 +18,12 @@ from taskwalk.translation import tr, trn
 )
 @workspace_option
 def report(runs: tuple[Path, ...], workspace: Path) -> None:
-    """Make a run's reports again from its journal, or merge shards into a new run.
+    """Make a run's reports again, or merge shards into a new run.
 
     RUN is a run's folder, or its name in the workspace. It works after a crash too.
     The exit status is 3 if a shard is missing or broke off.
     """
     from taskwalk.api import publish
-    from taskwalk.plan.layers import project_settings, read_environment
     from taskwalk.reports.console import ConsoleReport
     from taskwalk.reports.joining import sentences
     from taskwalk.results.attempts import without_lost_files
@@ -39,7 +39,7 @@ def report(runs: tuple[Path, ...], workspace: Path) -> None:
     source = click.get_current_context().get_parameter_source("workspace")
     is_elsewhere = source != ParameterSource.DEFAULT and not _holds(workspace, folder)
     if len(folders) > 1 or (result.run.shard and is_elsewhere):
-        keep = project_settings(Path.cwd(), {}, read_environment(Path.cwd())).keep_runs
+        keep = settings_here().keep_runs
         folder = merge(folders, workspace)
         result = read_journal(folder / JOURNAL).result()
     result = publish(without_lost_files(result, folder), folder)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from taskwalk.cli.options import PATH
+from taskwalk.cli.project import settings_here
+from taskwalk.cli.terminal import is_attended
 from taskwalk.errors import StepError, UsageError
 from taskwalk.retelling import retold
 from taskwalk.translation import marked, tr, trn
@@ -49,8 +51,8 @@ def review(
         raise UsageError("Give --accept or --reject, not both.")
     if cache_dir and not cache_dir.is_dir():
         raise UsageError(f"{cache_dir} is not a folder. Name the folder of recordings.")
-    folder = cache_dir or _usual_folder()
-    asks = not (accept or reject) and bool(sys.stdin) and sys.stdin.isatty()
+    folder = cache_dir or Path(settings_here().cache_dir)
+    asks = not (accept or reject) and is_attended()
     answer = "accepted" if accept else "rejected" if reject else "left"
     tally: Counter[str] = Counter()
     troubled = False
@@ -84,13 +86,6 @@ def review(
     if tally["left"] and not asks:
         _show(tr("To decide, run this on a terminal, or add --accept or --reject."))
     ctx.exit(3 if troubled else 0)
-
-
-def _usual_folder() -> Path:
-    from taskwalk.plan.layers import project_settings, read_environment
-
-    project = Path.cwd()
-    return Path(project_settings(project, {}, read_environment(project)).cache_dir)
 
 
 def _review(file: Path, keyword: str, decide: Callable[[], str]) -> Iterator[str]:
@@ -134,10 +129,10 @@ def _compare(task: str, old: "Entry | None", new: "Entry") -> None:
     after = _sentences(new)
     matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
     for change, start, end, new_start, new_end in matcher.get_opcodes():
-        marked = [(" " if change == "equal" else "-", text) for text in before[start:end]]
+        signed = [(" " if change == "equal" else "-", text) for text in before[start:end]]
         if change != "equal":
-            marked += [("+", text) for text in after[new_start:new_end]]
-        for mark, text in marked:
+            signed += [("+", text) for text in after[new_start:new_end]]
+        for mark, text in signed:
             click.secho(f"  {mark} {_shown(text)}", fg=_COLOURS.get(mark))
 
 
@@ -163,7 +158,6 @@ def _show(text: str, indent: int = 0, bold: bool = False, err: bool = False) -> 
 
 def _shown(text: str) -> str:
     """On one line, so that a page's text can neither steer the terminal nor forge a change."""
-    from taskwalk.reports.escaping import one_line
+    from taskwalk.reports.escaping import encodable, one_line
 
-    encoding = sys.stdout.encoding or "utf-8"
-    return one_line(text).encode(encoding, "backslashreplace").decode(encoding)
+    return encodable(one_line(text), sys.stdout.encoding or "utf-8")

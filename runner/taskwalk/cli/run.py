@@ -1,15 +1,24 @@
 """The `run` command."""
 
 import gc
+import os
 import re
 import sys
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from taskwalk.cli.head_start import may_need_browser
 from taskwalk.cli.options import PATH, choosing_options, request_from, workspace_option
+from taskwalk.cli.terminal import is_attended
 from taskwalk.errors import UsageError
+
+if TYPE_CHECKING:
+    from taskwalk.reports.terminal import Terminal
+    from taskwalk.running.runs.request import Request, RunOptions
 
 
 def _shard(_: object, __: object, text: str | None) -> tuple[int, int] | None:
@@ -78,32 +87,51 @@ def run(workspace: Path, output: Path | None, log_level: str, debug: bool, **cho
       3    nothing failed, but something could not be run or judged
       130  interrupted
     """
-    if not (choice["workers"] or choice["cluster"] or choice["devices"][1:]):
-        from taskwalk.screens.browser.engine import started_ahead
-
-        click.get_current_context().with_resource(started_ahead())
-    from taskwalk.api import run_request, write_results
-    from taskwalk.reports.console import ConsoleReport
-    from taskwalk.running.runs.request import RunOptions
-
     if output and output.is_dir():
         raise UsageError(f"--output names a file to write, and {output} is a folder.")
-    devices = choice.pop("devices")
-    choice["device"] = devices[0] if len(devices) == 1 else None
-    own = ("workers", "cluster", "shard", "last_failed", "resume", "fail_fast")
-    with ConsoleReport() as console:
-        confirm = (
-            console.confirm if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
-        )
-        options = RunOptions(
-            **{name: choice.pop(name) for name in own},
-            devices=devices if len(devices) > 1 else (),
-            log_level="DEBUG" if debug else log_level.upper(),
-            confirm=confirm,
-        )
-        result, folder = run_request(request_from(**choice), workspace, options, [console])
-        console.summarise(result, folder)
+    with ExitStack() as ahead:
+        if _may_open_a_browser_here(choice):
+            from taskwalk.screens.browser.engine import started_ahead
+
+            ahead.enter_context(started_ahead())
+        from taskwalk.api import run_request, write_results
+        from taskwalk.reports.console import ConsoleReport
+        from taskwalk.results.events import Event, RunStarted
+
+        def let_go_if_unused(event: Event) -> None:
+            if isinstance(event, RunStarted) and all(i.platform != "browser" for i in event.items):
+                ahead.close()
+
+        with ConsoleReport() as console:
+            request, options = _asked_for(choice, "debug" if debug else log_level, console.terminal)
+            result, folder = run_request(request, workspace, options, [console, let_go_if_unused])
+            console.summarise(result, folder)
     if output:
         write_results(result, output)
     gc.freeze()  # Python would spend a tenth of a second on collecting it all before it ends.
     sys.exit(result.exit_status)
+
+
+def _may_open_a_browser_here(choice: Mapping[str, Any]) -> bool:
+    """As far as can be told before anything is imported or read, which takes as long."""
+    if (choice["workers"] or 1) > 1 or choice["cluster"] or choice["devices"][1:]:
+        return False
+    paths = choice["paths"] or ([] if choice["resume"] else [choice["root"] or "tasks"])
+    return all(map(os.path.exists, paths)) and may_need_browser(choice["paths"], choice["platform"])
+
+
+def _asked_for(
+    choice: dict[str, Any], log_level: str, terminal: "Terminal"
+) -> "tuple[Request, RunOptions]":
+    from taskwalk.running.runs.request import RunOptions
+
+    devices = choice.pop("devices")
+    choice["device"] = devices[0] if len(devices) == 1 else None
+    own = ("workers", "cluster", "shard", "last_failed", "resume", "fail_fast")
+    options = RunOptions(
+        **{name: choice.pop(name) for name in own},
+        devices=devices if len(devices) > 1 else (),
+        log_level=log_level.upper(),
+        confirm=terminal if is_attended() else None,
+    )
+    return request_from(**choice), options

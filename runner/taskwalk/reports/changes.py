@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from taskwalk.reports import joining, wording
+from taskwalk.reports import figures, joining, standings
 from taskwalk.reports.verdict import required_first
 from taskwalk.results.history import History, Past
 from taskwalk.results.model import ItemResult, RunResult
 from taskwalk.translation import marked, tr, trn
 
 # The most pressing first: each one's heading, and the standing whose colour and mark it takes.
-KINDS: dict[str, tuple[str, wording.Standing]] = {
+KINDS: dict[str, tuple[str, standings.Standing]] = {
     "newly_failing": (marked("Newly failing"), "failed"),
     "untested": (marked("No longer tested"), "error"),
     "fixed": (marked("Fixed"), "passed"),
@@ -38,7 +38,7 @@ class Entry:
 class Group:
     key: str
     heading: str
-    tone: wording.Standing
+    tone: standings.Standing
     entries: list[Entry]
 
 
@@ -60,7 +60,7 @@ def sentence(found: list[Group], history: History) -> str:
     told = joining.commas(map(_in_a_count, found))
     if history.previous is None:
         return told and tr("Of note: {changes}.", changes=told)
-    when = wording.moment(history.previous.started)
+    when = figures.moment(history.previous.started)
     return tr("Since the run of {when}: {changes}.", when=when, changes=told or tr("no change"))
 
 
@@ -84,7 +84,7 @@ def told(item: ItemResult, past: Past) -> list[str]:
         joining.sentence(joining.labelled(label(key), remark) if remark else label(key))
         for key, remark in _remarks(item, past)
     ]
-    if wording.standing(item) == "known" and past.streak:
+    if standings.standing(item) == "known" and past.streak:
         said.append(tr("Failing {since}.", since=since(past)))
     return said + [tr("It was {id} before.", id=past.earlier_id)] * bool(past.earlier_id)
 
@@ -95,12 +95,12 @@ def label(key: str) -> str:
 
 
 def _remarks(item: ItemResult, past: Past) -> Iterator[tuple[str, str]]:
-    standing = wording.standing(item)
+    standing = standings.standing(item)
     # A setup that never started only follows from some other trouble.
     matters = item.kind == "task" or (
         item.outcome in ("failed", "error", "passed") and past.change != "added"
     )
-    if item.known_issue and item.kind == "task" and standing in wording.VERIFIED:
+    if item.known_issue and item.kind == "task" and standing in standings.VERIFIED:
         yield "issue_passes", tr("the mark can go")
     elif past.change and matters and standing != "known":
         yield past.change, _of_change(item, past)
@@ -116,10 +116,10 @@ def _remarks(item: ItemResult, past: Past) -> Iterator[tuple[str, str]]:
     if item.other_attempts and item.kind == "task" and not item.flaky:
         yield "repeated", tr("{count} attempts", count=len(item.other_attempts) + 1)
     if past.usual_seconds is not None:
-        usual = wording.duration(past.usual_seconds)
+        usual = figures.duration(past.usual_seconds)
         yield (
             "slower",
-            tr("{now}, usually {usual}", now=wording.duration(item.seconds), usual=usual),
+            tr("{now}, usually {usual}", now=figures.duration(item.seconds), usual=usual),
         )
 
 
@@ -127,19 +127,19 @@ def _of_change(item: ItemResult, past: Past) -> str:
     if past.streak:
         return since(past)
     if past.change == "untested":
-        return wording.label(wording.standing(item)).lower()
+        return standings.label(standings.standing(item)).lower()
     if past.change == "newly_failing":
         passed = next((one for one in past.seen if one.state in ("passed", "flaky")), None)
         if passed is None:
             return tr("no earlier pass")
-        return tr("last passed on {day}", day=wording.day(passed.run.started))
+        return tr("last passed on {day}", day=figures.day(passed.run.started))
     if past.change == "fixed" and past.seen[0].state == "error":
         return tr("could not be tested before")
     return ""
 
 
 def since(past: Past) -> str:
-    first = wording.day(past.streak[-1].run.started)
+    first = figures.day(past.streak[-1].run.started)
     count = len(past.streak) + 1
     if past.may_be_longer:
         return tr("since {day} or before, {count} or more runs", day=first, count=count)

@@ -1,7 +1,14 @@
 """Keeps text that a tester or a page wrote as text, wherever it is shown."""
 
+import codecs
 import re
 from urllib.parse import quote
+
+PLAINER = "taskwalk.plainer"
+"""For a stream's `errors`: punctuation becomes its nearest in ASCII, and a letter its number."""
+_LOOKALIKES = str.maketrans(
+    dict(zip("“”‘’–—•·×\u00a0", "\"\"''--*-x ", strict=True)) | {"→": "->", "…": "..."}
+)
 
 _LINE_END = re.compile("\r\n?|[\x85\u2028\u2029]")
 _UNPRINTABLE: dict[int, int | None] = {
@@ -40,6 +47,21 @@ def printable(text: str) -> str:
     if text.replace("\n", " ").isprintable():  # Nearly always, and far sooner known.
         return text
     return _SUSPECT.sub(lambda m: m[0].translate(_UNPRINTABLE), _LINE_END.sub("\n", text))
+
+
+def encodable(text: str, encoding: str) -> str:
+    """For a console or a pipe that lacks some characters, as those of Windows often do."""
+    return text.encode(encoding, PLAINER).decode(encoding)
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    lacking = error.object[error.start : error.end].translate(_LOOKALIKES)
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end
+
+
+codecs.register_error(PLAINER, _plainer)
 
 
 def lines(text: str) -> list[str]:

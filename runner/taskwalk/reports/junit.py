@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from taskwalk.reports import changes, joining, model_work, outline, wording
+from taskwalk.reports import changes, joining, model_work, outline, standings, wording
 from taskwalk.reports.escaping import one_line, printable
 from taskwalk.results.history import Past
 from taskwalk.results.model import ItemResult, Outcome, RunResult
@@ -85,7 +85,7 @@ def _case(item: ItemResult, attached_from: str | None) -> Element:
         name=one_line(f"{prefix}: {outline.title(item)}" if prefix else outline.title(item)),
         time=f"{item.seconds:.3f}",
     )
-    standing, reason = wording.standing(item), retold(item.reason)
+    standing, reason = standings.standing(item), retold(item.reason)
     if standing == "known":
         # As pytest's expected failures are, so that the job's colour agrees with the exit status.
         said = one_line(tr("Known issue {issue}: {reason}", issue=item.known_issue, reason=reason))

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from taskwalk.reports import changes, joining, model_work, outline, wording
+from taskwalk.reports import (
+    changes,
+    counting,
+    figures,
+    joining,
+    model_work,
+    outline,
+    standings,
+    wording,
+)
 from taskwalk.reports.escaping import markdown, markdown_line, markdown_link
 from taskwalk.results.history import Past
 from taskwalk.results.model import Evaluation, ItemResult, RunInfo, StepResult
@@ -39,9 +48,9 @@ def _item(item: ItemResult, run: RunInfo, past: Past, ticket: str, is_mixed: boo
     for step in item.steps:
         yield from _step(item, step)
     yield "## " + tr("Result")
-    label = joining.sentence(wording.label(wording.standing(item)))
-    took = wording.took(item.seconds) if item.seconds else ""
-    yield joining.sentences(label, wording.step_count(item), took)
+    label = joining.sentence(standings.label(standings.standing(item)))
+    took = figures.took(item.seconds) if item.seconds else ""
+    yield joining.sentences(label, counting.step_count(item), took)
     yield "\n".join(_labelled(*row) for row in _opinions(item.evaluation, of_step=False))
     yield joining.sentences(*model_work.of_item(item))
     if item.screenshot:
@@ -85,7 +94,7 @@ def _item(item: ItemResult, run: RunInfo, past: Past, ticket: str, is_mixed: boo
 
 def _attempt(item: ItemResult, number: int, attempt: ItemResult) -> Iterator[str]:
     name = tr("Attempt {number}", number=number)
-    yield "### " + joining.labelled(name, wording.label(attempt.outcome))
+    yield "### " + joining.labelled(name, standings.label(attempt.outcome))
     yield markdown(wording.of_attempt(attempt))
     if picture := outline.evidence(attempt):
         yield image(

@@ -6,19 +6,19 @@ from html import escape
 
 from markupsafe import Markup
 
-from taskwalk.reports import model_work, outline, wording
+from taskwalk.reports import figures, model_work, outline, standings
 from taskwalk.results.history import Seen
 from taskwalk.results.model import StepResult
 from taskwalk.retelling import retold
 from taskwalk.translation import tr
 
 
-def badge(standing: wording.Standing, label: str = "") -> Markup:
-    return _badge(standing, label or wording.label(standing))
+def badge(standing: standings.Standing, label: str = "") -> Markup:
+    return _badge(standing, label or standings.label(standing))
 
 
 @cache
-def _badge(standing: wording.Standing, words: str) -> Markup:
+def _badge(standing: standings.Standing, words: str) -> Markup:
     return Markup('<strong class="badge {}">{}</strong>').format(standing, words)
 
 
@@ -54,7 +54,7 @@ def earlier(results: Sequence[Seen]) -> Markup:
 
 
 def _earlier(seen: Seen) -> str:
-    return f"<li>{badge(seen.state)} <small>{escape(wording.day(seen.run.started))}</small></li>"
+    return f"<li>{badge(seen.state)} <small>{escape(figures.day(seen.run.started))}</small></li>"
 
 
 def _fact(name: str, value: str, css_class: str) -> str:

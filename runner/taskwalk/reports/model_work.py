@@ -127,6 +127,14 @@ def _ran(step: StepResult) -> bool:
     return step.outcome in ("passed", "failed")
 
 
+def lacked_a_model(item: ItemResult) -> bool:
+    """Whether it stopped at a step that needs a model, and got no answer from one."""
+    return item.outcome == "error" and any(
+        step.outcome == "error" and step.how in ("model", "judged") and not _ran(step)
+        for step in item.steps
+    )
+
+
 def healed(item: ItemResult) -> list[tuple[str, StepResult]]:
     """Each with its name, such as `Step 2`."""
     return [(name, s) for name, s in _named(item) if s.how == "healed" and s.outcome == "passed"]

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from taskwalk.reports import joining, model_work, wording
+from taskwalk.reports import figures, joining, model_work, standings, wording
 from taskwalk.reports.escaping import href, lines
 from taskwalk.results.model import ItemResult, RunInfo, RunResult, StepResult
 from taskwalk.retelling import retold
@@ -34,14 +34,14 @@ class Part:
     name: str
     number: int
     """Its place among `by_folder` or `by_tag`."""
-    counts: Counter[wording.Standing]
+    counts: Counter[standings.Standing]
 
     @property
     def cells(self) -> tuple[str, ...]:
         """Under `PART_COLUMNS`."""
-        total, passed = self.counts.total(), wording.verified(self.counts)
+        total, passed = self.counts.total(), standings.verified(self.counts)
         numbers = passed, self.counts["failed"], total - passed - self.counts["failed"]
-        return (*(f"{number:,}" for number in numbers), wording.percent(passed, total))
+        return (*(f"{number:,}" for number in numbers), figures.percent(passed, total))
 
 
 def breakdowns(result: RunResult) -> dict[str, list[Part]]:
@@ -51,9 +51,9 @@ def breakdowns(result: RunResult) -> dict[str, list[Part]]:
         parts = [
             Part(key or tr(TOP_FOLDER), number, counts)
             for number, (key, items) in enumerate(groups.items())
-            if (counts := wording.tally(items))
+            if (counts := standings.tally(items))
         ]
-        parts.sort(key=lambda part: wording.verified(part.counts) / part.counts.total())
+        parts.sort(key=lambda part: standings.verified(part.counts) / part.counts.total())
         if len(parts) > (name == "Folder"):
             found[name] = parts
     return found
@@ -111,9 +111,10 @@ def overview(item: ItemResult, run: RunInfo, is_mixed: bool) -> list[tuple[str, 
         (tr("Case"), case),
         (tr("Platform"), wording.platform(item) if is_mixed or item.platform != "browser" else ""),
         (tr("Tags"), ", ".join(item.tags)),
-        *item.metadata.items(),
+        # A table keeps its id column among these.
+        *(fact for fact in item.metadata.items() if fact != ("id", case)),
         (tr("Run by"), retold(item.worker)),
-        (tr("Run started"), wording.moment(run.started)),
+        (tr("Run started"), figures.moment(run.started)),
     ]
     return [(name, value) for name, value in facts if value.strip()]
 

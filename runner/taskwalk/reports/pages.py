@@ -7,7 +7,19 @@ from importlib.resources import files
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from jinja2.bccache import Bucket
 
-from taskwalk.reports import causes, changes, joining, markup, model_work, outline, trends, wording
+from taskwalk.reports import (
+    causes,
+    changes,
+    counting,
+    figures,
+    joining,
+    markup,
+    model_work,
+    outline,
+    standings,
+    trends,
+    wording,
+)
 from taskwalk.reports.escaping import href, printable
 from taskwalk.reports.ticket import Tickets
 from taskwalk.reports.verdict import is_required, verdict
@@ -93,9 +105,10 @@ def _templates() -> Environment:
         bytecode_cache=_compiled(),
     )
     templates.globals.update(wording=wording, outline=outline, model_work=model_work)
+    templates.globals.update(standings=standings, counting=counting, figures=figures)
     templates.globals.update(causes=causes, changes=changes, trends=trends, markup=markup)
     templates.globals.update(badge=markup.badge, fact=markup.fact)
     templates.globals.update(picture=markup.picture, text=markup.text)
     templates.globals.update(for_templates(), joining=joining, retold=retold)
-    templates.filters["standing"] = wording.standing
+    templates.filters["standing"] = standings.standing
     return templates

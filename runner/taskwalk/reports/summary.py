@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from taskwalk.reports import causes, changes, joining, model_work, outline, trends, wording
+from taskwalk.reports import (
+    causes,
+    changes,
+    figures,
+    joining,
+    model_work,
+    outline,
+    standings,
+    trends,
+    wording,
+)
 from taskwalk.reports.escaping import href, markdown, markdown_line, markdown_link
 from taskwalk.reports.markdown import bullets, document, facts, image, kind, table
 from taskwalk.reports.verdict import verdict
@@ -39,8 +49,8 @@ class _Summary:
         said = verdict(result)
         yield f"# {markdown_line(str(said))}"
         told = [
-            tr("Test run of {when}.", when=wording.moment(run.started)),
-            wording.took(run.seconds),
+            tr("Test run of {when}.", when=figures.moment(run.started)),
+            figures.took(run.seconds),
         ]
         if platforms := wording.platforms(result):
             names = joining.all_of(platforms)
@@ -52,9 +62,9 @@ class _Summary:
             yield tr("Held back by:")
             yield "\n".join(f"- {self._link(item)}" for item in self._some(said.held_by))
             yield self._more(said.held_by)
-        counts = wording.shown_counts(result).items()
+        counts = standings.shown_counts(result).items()
         yield table(
-            (tr("Result"), tr("Tasks")), [(wording.label(key), f"{n:,}") for key, n in counts]
+            (tr("Result"), tr("Tasks")), [(standings.label(key), f"{n:,}") for key, n in counts]
         )
         yield from self._changes()
         if concerns := causes.concerns(result):
@@ -106,7 +116,7 @@ class _Summary:
     def _concern(self, concern: causes.Concern) -> Iterator[str]:
         yield f"### {concern.heading}"
         for items in self._some(concern.causes):
-            gist = causes.gist(items[0])
+            gist = causes.gist(*items)
             yield markdown(gist)
             if items[0].known_issue and concern.standing == "known":
                 yield markdown(wording.known_issue(items[0]))
@@ -142,10 +152,10 @@ class _Summary:
 
     def _row(self, item: ItemResult) -> tuple[str, ...]:
         return (
-            wording.label(wording.standing(item)),
+            standings.label(standings.standing(item)),
             self._link(item),
             markdown_line(item.id),
-            wording.duration(item.seconds) if item.seconds else "",
+            figures.duration(item.seconds) if item.seconds else "",
         )
 
     def _link(self, item: ItemResult) -> str:

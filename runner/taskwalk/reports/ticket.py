@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from taskwalk.reports import joining, outline, wording
+from taskwalk.reports import figures, joining, outline, wording
 from taskwalk.reports.escaping import one_line
 from taskwalk.results.model import ItemResult, RunResult, StepResult
 from taskwalk.retelling import retold
@@ -47,7 +47,7 @@ class Tickets:
                 (tr("Test"), item.id),
                 (tr("Platform"), wording.platform(item) if self._names_platform else ""),
                 (tr("Known issue"), item.known_issue),
-                (tr("Run"), wording.moment(self._run.started)),
+                (tr("Run"), figures.moment(self._run.started)),
                 (tr("Screenshot"), picture := outline.evidence(item) or ""),
                 (tr("Video"), item.video or ""),
                 (tr("In the folder"), self._run.id if picture or item.video else ""),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from taskwalk.reports import joining, wording
+from taskwalk.reports import figures, joining
 from taskwalk.results.digest import Digest
 from taskwalk.results.history import History
 from taskwalk.translation import marked, tr
@@ -30,13 +30,13 @@ class Night:
     @property
     def cells(self) -> tuple[str, ...]:
         """Under `COLUMNS`."""
-        when = wording.moment(self.started)
+        when = figures.moment(self.started)
         return (
             joining.aside(when, tr("cut short")) if self.is_cut_short else when,
-            wording.percent(self.passed, self.tasks),
+            figures.percent(self.passed, self.tasks),
             f"{self.failed:,}",
             f"{self.tasks:,}",
-            wording.duration(self.seconds),
+            figures.duration(self.seconds),
             _dollars(self.cost),
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from taskwalk.reports import joining, outline, wording
+from taskwalk.reports import counting, figures, joining, outline, standings, wording
 from taskwalk.reports.escaping import one_line
 from taskwalk.results.model import Gate, ItemResult, Readiness, RunResult, Selection
 from taskwalk.translation import marked, tr, trn
@@ -13,7 +13,7 @@ _LABELS: dict[Readiness, str] = {
     "not_ready": marked("Not ready"),
     "incomplete": marked("Incomplete"),
 }
-_TONES: dict[Readiness, wording.Standing] = {
+_TONES: dict[Readiness, standings.Standing] = {
     "ready": "passed",
     "not_ready": "failed",
     "incomplete": "error",
@@ -37,7 +37,7 @@ class Verdict:
         return tr(_LABELS[self.readiness])
 
     @property
-    def tone(self) -> wording.Standing:
+    def tone(self) -> standings.Standing:
         """The standing whose colour and mark the whole run takes."""
         return _TONES[self.readiness]
 
@@ -51,9 +51,9 @@ def verdict(result: RunResult) -> Verdict:
     tasks = [item for item in result.items if item.kind == "task"]
     required = [task for task in tasks if is_required(task, gate)]
     needed = [*required, *_around(required, result)]
-    standings = {wording.standing(item) for item in needed}
-    counts = wording.tally(tasks)
-    verified = wording.verified(counts)
+    found = {standings.standing(item) for item in needed}
+    counts = standings.tally(tasks)
+    verified = standings.verified(counts)
     gaps = list(_gaps(result, tasks))
     is_short = bool(tasks) and 100 * verified < gate.verified * len(tasks)
     # A tag asks for a pass by name. Without one, a mark or a share says what may be let go.
@@ -61,12 +61,12 @@ def verdict(result: RunResult) -> Verdict:
     lacks = {*_UNFINISHED, *(_UNJUDGED if gate.tags or not gate.verified else ())}
     at_best = len(tasks) - counts["failed"] - counts["known"]
     readiness: Readiness = "ready"
-    if standings & faults or (100 * at_best < gate.verified * len(tasks) and not _is_part(result)):
+    if found & faults or (100 * at_best < gate.verified * len(tasks) and not _is_part(result)):
         readiness = "not_ready"
-    elif standings & lacks or gaps or is_short or not verified or result.run.interrupted:
+    elif found & lacks or gaps or is_short or not verified or result.run.interrupted:
         readiness = "incomplete"
-    clauses = wording.clauses(result, required if gate.tags else None) + gaps
-    share = wording.percent(verified, len(tasks))
+    clauses = counting.clauses(result, required if gate.tags else None) + gaps
+    share = figures.percent(verified, len(tasks))
     if is_short:
         clauses.append(
             tr(
@@ -75,7 +75,9 @@ def verdict(result: RunResult) -> Verdict:
                 asked=gate.verified,
             )
         )
-    held_by = [one for one in needed if gate.tags and wording.standing(one) not in wording.VERIFIED]
+    held_by = [
+        one for one in needed if gate.tags and standings.standing(one) not in standings.VERIFIED
+    ]
     held_by.sort(key=lambda item: item.outcome not in ("failed", "error"))
     why = joining.sentence(one_line(joining.semicolons(clauses)))
     return Verdict(readiness, why, _rule(gate, share), held_by)
@@ -112,7 +114,7 @@ def _gaps(result: RunResult, tasks: Sequence[ItemResult]) -> Iterator[str]:
         yield tr("these steps were posted to the server, and the project's tasks were not run")
     elif _leaves_out_required(run.selection, run.gate):
         yield tr(
-            "only part of the tasks was chosen ({choice})", choice=wording.chosen(run.selection)
+            "only some of the tasks were chosen ({choice})", choice=wording.chosen(run.selection)
         )
     else:
         had = {tag for task in tasks for tag in _folded(task.tags)}

@@ -6,7 +6,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from taskwalk.reports import changes, joining, model_work, outline, wording
+from taskwalk.reports import changes, figures, joining, model_work, outline, standings, wording
 from taskwalk.reports.escaping import printable
 from taskwalk.reports.verdict import verdict
 from taskwalk.results.history import History
@@ -127,9 +127,9 @@ def _summary(result: RunResult, history: History) -> Iterator[Row]:
     said = verdict(result)
     yield tr("Verdict"), str(said)
     yield tr("Gate"), said.rule
-    yield tr("Started"), wording.moment(result.run.started)
-    yield tr("Took"), wording.duration(result.run.seconds)
-    yield from ((wording.label(key), n) for key, n in wording.shown_counts(result).items())
+    yield tr("Started"), figures.moment(result.run.started)
+    yield tr("Took"), figures.duration(result.run.seconds)
+    yield from ((standings.label(key), n) for key, n in standings.shown_counts(result).items())
     changed = changes.sentence(changes.groups(result, history), history)
     yield tr("What changed"), changed or tr(changes.NO_EARLIER_RUN)
     yield from ((tr("Model"), sentence) for sentence in model_work.of_run(result))
@@ -143,7 +143,7 @@ def _cases(result: RunResult, history: History, own: list[str]) -> Iterator[Row]
             item.id,
             item.kind,
             outline.title(item),
-            wording.label(wording.standing(item)),
+            standings.label(standings.standing(item)),
             item.outcome,
             wording.explanation(item),
             joining.sentences(*changes.told(item, history.of(item.id))),
