@@ -1,8 +1,10 @@
-import os
 import subprocess
+from importlib import import_module
 
 import pytest
+from click.testing import CliRunner
 
+from taskwalk.cli import cli
 from taskwalk.recordings.model import Entry, Part, Recording
 from taskwalk.recordings.store import load, propose, save
 
@@ -25,8 +27,8 @@ def path(project):
     return path
 
 
-def review(project, *arguments, stdin=subprocess.DEVNULL):
-    return project.finish(project.start("review", *arguments, stdin=stdin))
+def review(project, *arguments):
+    return project.finish(project.start("review", *arguments, stdin=subprocess.DEVNULL))
 
 
 def waiting(path):
@@ -54,15 +56,11 @@ def test_a_flag_decides_for_all(project, path, flag, steps):
     assert (load(path).steps, waiting(path)) == (steps, ())
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-def test_on_a_terminal_it_asks_about_each_step(project, path):
-    keyboard, terminal = os.openpty()
-    try:
-        os.write(keyboard, b"what\na\n\n")
-        assert "1 accepted, 1 left" in review(project, stdin=terminal).output
-    finally:
-        os.close(keyboard)
-        os.close(terminal)
+def test_on_a_terminal_it_asks_about_each_step(project, path, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    monkeypatch.setattr(import_module("taskwalk.cli.review"), "is_attended", lambda: True)
+
+    assert "1 accepted, 1 left" in CliRunner().invoke(cli, "review", input="what\na\n\n").output
     assert (load(path).steps, waiting(path)) == ((NEW, OTHER), (LITERAL,))
 
 
