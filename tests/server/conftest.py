@@ -6,7 +6,7 @@ import pytest
 from projects import Project
 from server.serving import TOKEN, Client, no_other_devices
 from taskwalk.server.listening import Server
-from taskwalk.server.office import Office
+from taskwalk.server.service import Service
 
 FILES = {
     "/taskwalk.toml": 'vars = {password = "${secret:PASSWORD}"}',
@@ -25,14 +25,14 @@ def _idle_server(folder):
     with no_other_devices() as env, pytest.MonkeyPatch.context() as patch:
         for name, value in env.items():
             patch.setenv(name, value)
-        office = Office(folder, folder / "agent_workspace", token=TOKEN)
+        service = Service(folder, folder / "agent_workspace", token=TOKEN)
         for platform in ("browser", "desktop", "android", "ios"):
-            office.queue.hold(platform, "", "a test")
-        server = Server(office, 0)
+            service.queue.hold(platform, "", "a test")
+        server = Server(service, 0)
         thread = threading.Thread(target=server.run, args=[[server.socket]])
         thread.start()
         client = Client(server.address, TOKEN)
-        client.office, client.project = office, project
+        client.service, client.project = service, project
         try:
             yield client
         finally:

@@ -12,7 +12,7 @@ from server.serving import TOKEN, Client
 from taskwalk.errors import UsageError
 from taskwalk.server import following
 from taskwalk.server.app import create_app
-from taskwalk.server.office import Office
+from taskwalk.server.service import Service
 
 COMMAND = {"command": "Press the Home key"}
 
@@ -114,14 +114,14 @@ def test_an_oversized_body_is_refused_also_in_chunks(idle):
 @pytest.mark.parametrize("more", [{"host": "0.0.0.0"}, {"host": ""}, {"names": ["qa.test"]}])
 def test_a_server_that_others_could_reach_needs_a_token(tmp_path, more):
     with pytest.raises(UsageError, match="needs a token"):
-        Office(tmp_path, Path("runs"), **more)
+        Service(tmp_path, Path("runs"), **more)
     with pytest.raises(UsageError, match="at least 16"):
-        Office(tmp_path, Path("runs"), token="short", **more)
+        Service(tmp_path, Path("runs"), token="short", **more)
 
 
 def test_on_a_network_it_answers_to_addresses_and_to_the_names_that_it_was_given(tmp_path):
-    office = Office(tmp_path, Path("runs"), token=TOKEN, host="0.0.0.0", names=["QA.test"])
-    app = TestClient(create_app(office), headers={"Authorization": f"Bearer {TOKEN}"})
+    service = Service(tmp_path, Path("runs"), token=TOKEN, host="0.0.0.0", names=["QA.test"])
+    app = TestClient(create_app(service), headers={"Authorization": f"Bearer {TOKEN}"})
     hosts = ("192.0.2.7:8000", "[2001:db8::1]", "qa.test:8000", "rebound.test:8000")
 
     statuses = [app.get("/sessions", headers={"Host": host}).status_code for host in hosts]
@@ -167,7 +167,7 @@ def test_only_a_runs_own_files_are_served_and_in_a_sandbox(idle):
     idle.project.write({f"/agent_workspace/one/{name}": "ours" for name in files})
     idle.project.write({"/agent_workspace/other/private.txt": "Private"})
     (idle.project.folder / "agent_workspace/one/link").symlink_to(idle.project.folder / ".env")
-    start, stranger = f"{idle.office.files}one/", Client(idle.address)
+    start, stranger = f"{idle.service.files}one/", Client(idle.address)
 
     page = stranger.get(start)
     assert page.text == "ours"
@@ -178,9 +178,9 @@ def test_only_a_runs_own_files_are_served_and_in_a_sandbox(idle):
     assert "javascript" not in stranger.get(f"{start}task/files/a.js").headers["Content-Type"]
     for name in ("../../.env", "%2e%2e/%2e%2e/notes.txt", "/etc/hostname", "link", ".hidden"):
         assert raw(idle, start + name)[0] == 403
-    assert raw(idle, f"{idle.office.files}../notes.txt")[0] == 403
+    assert raw(idle, f"{idle.service.files}../notes.txt")[0] == 403
     assert raw(idle, "/runs/..")[0] == 403
-    assert raw(idle, f"{idle.office.files}other/private.txt")[0] == 404
+    assert raw(idle, f"{idle.service.files}other/private.txt")[0] == 404
     assert raw(idle, f"{start}{'x' * 300}")[0] == 404
     assert raw(idle, "/files/guessed/one/index.html")[0] == 404
 

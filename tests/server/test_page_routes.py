@@ -4,7 +4,7 @@ CHINESE = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}
 
 
 def test_the_page_and_what_it_shows_follow_the_browsers_language(idle):
-    _, folder = night(idle.office.workspace, 1, item("a"), failing("b"))
+    _, folder = night(idle.service.workspace, 1, item("a"), failing("b"))
     asked = {"texts": ["No dialog is open.", "Unheard of", "\ud800"], "run": folder.name}
     assert idle.post("/internal/retold", asked, headers=CHINESE).json() == {
         "texts": ["没有打开的对话框。", "Unheard of", "?"],

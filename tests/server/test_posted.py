@@ -7,10 +7,10 @@ import pytest
 from projects import rules
 from taskwalk.agent.tools.project import ProjectTools
 from taskwalk.errors import StepError, UsageError
-from taskwalk.server.leash import OfferedTools, refuse_beyond
 from taskwalk.server.orders import Order, Place
 from taskwalk.server.paths import Refused
 from taskwalk.server.posted import plan_posted
+from taskwalk.server.posted_limits import OfferedTools, refuse_beyond
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 

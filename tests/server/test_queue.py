@@ -78,7 +78,7 @@ def test_old_sessions_lose_their_messages_and_then_are_forgotten(queue):
 
 def test_a_late_client_is_told_what_was_dropped_and_pictures_never_crowd_out_the_rest(idle):
     id = idle.start("/command", command="Press the Home key")
-    session, picture = idle.office.queue.get(id), json.dumps({"image": "x" * 100_000})
+    session, picture = idle.service.queue.get(id), json.dumps({"image": "x" * 100_000})
     for number in range(100):
         session.feed.add("preaction", str(number))
         session.feed.add("screenshot", picture)

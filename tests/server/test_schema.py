@@ -22,8 +22,8 @@ def test_no_request_is_answered_with_a_500(idle):
         def ask(case):
             answer = case.call(headers={"Authorization": f"Bearer {TOKEN}"})
             # A full queue would answer before anything is read.
-            for session in idle.office.queue.sessions()[:1]:
-                idle.office.queue.cancel(session)
+            for session in idle.service.queue.sessions()[:1]:
+                idle.service.queue.cancel(session)
             statuses.add(answer.status_code)
             case.validate_response(answer, checks=[checks.not_a_server_error])
 

@@ -8,7 +8,7 @@ import pytest
 
 from surface.pins import ROOT, has_grown
 from taskwalk.server.app import create_app
-from taskwalk.server.office import Office
+from taskwalk.server.service import Service
 
 PUBLISHED = ROOT / "docs/openapi.json"
 LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
@@ -16,7 +16,7 @@ LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"
 
 @pytest.fixture(scope="module")
 def document(tmp_path_factory):
-    return create_app(Office(tmp_path_factory.mktemp("served"), Path("runs"))).openapi()
+    return create_app(Service(tmp_path_factory.mktemp("served"), Path("runs"))).openapi()
 
 
 def facts_of(document):

@@ -30,7 +30,7 @@ _HEAD = "# taskwalk shell history, format "
 
 
 class History(FileHistory):
-    """Within one sitting, every line can be called up again."""
+    """Within one session, every line can be called up again."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)

@@ -24,7 +24,7 @@ class Lines(Protocol):
         """Raises `EOFError` at the end."""
 
     def keep(self, line: str) -> None:
-        """For later sittings."""
+        """For later sessions."""
 
 
 class Pipe:

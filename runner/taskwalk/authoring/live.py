@@ -13,9 +13,9 @@ from PIL import Image
 
 from taskwalk.agent.models import Models
 from taskwalk.authoring.boundary import Boundary, Stopped, Unready
-from taskwalk.authoring.sittings import new_sitting
+from taskwalk.authoring.live_task import LiveTask
+from taskwalk.authoring.session_folders import new_session_folder
 from taskwalk.authoring.surroundings import Surroundings
-from taskwalk.authoring.turn import Turn
 from taskwalk.errors import capitalised
 from taskwalk.plan.layers import read_environment
 from taskwalk.plan.model import Plan, Step, Task
@@ -73,11 +73,11 @@ class Live:
         )
         self.unwritten = self._place()
         self._admit(self.unwritten.plan)
-        self.folder = new_sitting(workspace)
+        self.folder = new_session_folder(workspace)
         """Where the pictures are. The paths in results start here."""
         self.stop = Boundary(self.folder / LOG, self.project.secrets, log_level)
         self._app = App(home)
-        self._built_in, self._listener, self._turns = dict[str, str](), listener, count(1)
+        self._built_in, self._listener, self._numbers = dict[str, str](), listener, count(1)
         self._equipment = Equipment.of(
             self.project,
             self.folder,
@@ -89,7 +89,7 @@ class Live:
             confirm=confirm,
         )
         self._around: Surroundings | None = None
-        self._turn: Turn | None = None
+        self._current: LiveTask | None = None
         self.setups: list[ItemResult] = []
         """Of the last start."""
 
@@ -111,12 +111,12 @@ class Live:
 
     @property
     def is_open(self) -> bool:
-        return self._turn is not None
+        return self._current is not None
 
     @property
     def task(self) -> Task:
         """Its settings, rules and phrases are those that apply."""
-        return self._turn.task if self._turn else self.unwritten.task
+        return self._current.task if self._current else self.unwritten.task
 
     @property
     def stepper(self) -> Stepper:
@@ -149,11 +149,11 @@ class Live:
 
     def go_on(self, task: Task) -> None:
         """With the next task of a chain, on the same screen."""
-        turn, self._turn = self._open(), None
-        self._begin(task, turn.start.entering(task.opens), turn.stage)
+        current, self._current = self._open(), None
+        self._begin(task, current.start.entering(task.opens), current.stage)
 
     def _begin(self, task: Task, start: Start, stage: Stage | None) -> None:
-        equipment, number = self._equipment, next(self._turns)
+        equipment, number = self._equipment, next(self._numbers)
         folder = self.folder / ("steps" if number == 1 else f"steps_{number}")
         with ExitStack() as unless_open, self.working():
             if stage and not equipment.stages.fits(task, stage):
@@ -167,41 +167,43 @@ class Live:
                 film = Film(actor.watch, actor.secrets, equipment.darkroom, self.folder, folder)
                 actor.film = film.take
             go_to_start(actor, start, stage)
-            self._turn = Turn(task, start, stage, stepper, film)
+            self._current = LiveTask(task, start, stage, stepper, film)
             unless_open.pop_all()
 
-    def _open(self) -> Turn:
-        if self._turn is None:
+    def _open(self) -> LiveTask:
+        if self._current is None:
             self.start()
-        assert self._turn
-        return self._turn
+        assert self._current
+        return self._current
 
     def do(self, step: Step | str, later: Sequence[Step] = ()) -> StepResult:
         """One that was stopped is `not_run`. Raises only `Unready`, where it had to start first."""
-        step, turn = Step(step) if isinstance(step, str) else step, self._open()
-        number = len(turn.steps) + 1
+        step, current = Step(step) if isinstance(step, str) else step, self._open()
+        number = len(current.steps) + 1
         planned = StepResult(
             number=number, action=step.action, expected=step.expected, place=step.place
         )
-        result = self._run(step, planned, partial(turn.stepper.run, step, planned, later))
-        turn.steps.append(result)
+        result = self._run(step, planned, partial(current.stepper.run, step, planned, later))
+        current.steps.append(result)
         return result
 
     def ensure(self, precondition: str) -> StepResult:
-        turn = self._open()
-        planned = StepResult(number=len(turn.preconditions) + 1, expected=precondition)
-        result = self._run(Step(precondition), planned, partial(turn.stepper.precondition, planned))
-        turn.preconditions.append(result)
+        current = self._open()
+        planned = StepResult(number=len(current.preconditions) + 1, expected=precondition)
+        result = self._run(
+            Step(precondition), planned, partial(current.stepper.precondition, planned)
+        )
+        current.preconditions.append(result)
         return result
 
     def _run(self, step: Step, planned: StepResult, work: Callable[[], StepResult]) -> StepResult:
-        turn = self._open()
+        current = self._open()
         try:
             with self.working():
                 self.take_in(step)
                 result = work()
-                if turn.film:
-                    turn.film.take()
+                if current.film:
+                    current.film.take()
         except Unready as broken:
             result = planned.model_copy(update={"outcome": broken.outcome, "reason": str(broken)})
         if result.outcome in BROKEN:
@@ -211,11 +213,11 @@ class Live:
 
     def take_in(self, step: Step) -> None:
         """The guards ask what the tester has written, and here that grows step by step."""
-        turn = self._open()
-        if turn.task.file == self.unwritten.task.file:
+        current = self._open()
+        if current.task.file == self.unwritten.task.file:
             # A session has no end that a limit on a task's model calls could stand for.
-            turn.stepper.agent.usage = Usage()
-        turn.take_in(step, self.unwritten.procedures)
+            current.stepper.agent.usage = Usage()
+        current.take_in(step, self.unwritten.procedures)
 
     def play(
         self, steps: Sequence[Step | str], each: Callable[[StepResult], None] = lambda _: None
@@ -230,8 +232,8 @@ class Live:
 
     def finish(self) -> ItemResult:
         """The verdict on every step since the start, by the rules for the end of a task."""
-        turn = self._open()
-        result = turn.result(*(turn.first_trouble() or self.ending()))
+        current = self._open()
+        result = current.result(*(current.first_trouble() or self.ending()))
         return presentable(result, self.project.secrets)
 
     def findings(self) -> list[Finding]:
@@ -240,10 +242,10 @@ class Live:
 
     def ending(self) -> tuple[Outcome, str]:
         """What only the end of a task shows, though each of its steps has passed."""
-        turn = self._open()
+        current = self._open()
         try:
             with self.working():
-                outcome, reason = turn.ending()
+                outcome, reason = current.ending()
         except Unready as broken:
             return broken.outcome, str(broken)
         return outcome, self.project.secrets.mask(reason)
@@ -251,7 +253,7 @@ class Live:
     @property
     def latest(self) -> Snapshot | None:
         """The last snapshot that anything took. It costs nothing, and holds secrets unmasked."""
-        return self._turn.stage.watch.latest if self._turn else None
+        return self._current.stage.watch.latest if self._current else None
 
     def snapshot(self) -> Snapshot:
         """A new one, with secrets unmasked. Raises `Unready`."""
@@ -279,14 +281,14 @@ class Live:
 
     def leave(self) -> list[ItemResult]:
         """Closes the screen and runs the teardowns, whose results it gives."""
-        turn, around, self._turn, self._around = self._turn, self._around, None, None
+        current, around, self._current, self._around = self._current, self._around, None, None
         with self.stop.attending(), ExitStack() as owed:
             if around:
                 owed.callback(around.leave)
-            if turn:
-                owed.callback(turn.stage.close)
-                if turn.film:
-                    turn.film.finish()
+            if current:
+                owed.callback(current.stage.close)
+                if current.film:
+                    current.film.finish()
         return around.results("teardown") if around else []
 
     def close(self) -> None:

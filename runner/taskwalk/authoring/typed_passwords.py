@@ -82,7 +82,7 @@ class TypedPasswords:
         return reference(self._names.name_for(value, self._fields.get(value, "")))
 
     def lend(self, saved: str) -> list[str]:
-        """Gives the names in a saved task that a run would not find. This sitting has them."""
+        """Gives the names in a saved task that a run would not find. This session has them."""
         unset = self._names.unset([saved])
         self._live.environ.update({name: self._names.values[name] for name in unset})
         return unset

@@ -40,20 +40,20 @@ def record(
     from taskwalk.reports.escaping import one_line
     from taskwalk.server.listening import listen
     from taskwalk.server.recorder_bodies import Start
-    from taskwalk.server.recorder_routes import Studio
+    from taskwalk.server.recorder_routes import RecordingService
 
     project = Path.cwd()
     settings = project_settings(project, given, read_environment(project))
     form = {name: value for name, value in given.items() if value}
     form |= {"platform": settings.platform} if "platform" in form else {}
-    studio = Studio(project, workspace, root=root)
-    form |= {"folder": studio.shown(studio.root / _within(folder, root))} if folder else {}
-    studio.suggested |= form
-    opening = studio.opening(Start.model_validate(studio.suggested))
-    recorder = studio.recorder
+    service = RecordingService(project, workspace, root=root)
+    form |= {"folder": service.shown(service.root / _within(folder, root))} if folder else {}
+    service.suggested |= form
+    opening = service.opening(Start.model_validate(service.suggested))
+    recorder = service.recorder
 
     def ready(address: str) -> None:
-        page = f"{address}#token={studio.token}&/record"
+        page = f"{address}#token={service.token}&/record"
         click.echo(tr("The recorder is at {page}", page=page))
         click.echo(tr("Ctrl-C stops it."))
         if form:
@@ -63,7 +63,7 @@ def record(
             threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
     try:
-        listen(studio, port, ready)
+        listen(service, port, ready)
     finally:
         recorder.shut()
         if unsaved := recorder.unsaved:

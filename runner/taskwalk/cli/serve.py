@@ -59,13 +59,13 @@ def serve(
     need_server()
     from taskwalk.plan.layers import TOKEN, project_settings, read_environment
     from taskwalk.server.listening import listen
-    from taskwalk.server.office import Office
+    from taskwalk.server.service import Service
 
     project = Path.cwd()
     environ = read_environment(project)
     project_settings(project, flags, environ)  # Wrong settings are said now, and not to a client.
     token = environ.get(TOKEN, "")
-    office = Office(
+    service = Service(
         project,
         workspace,
         root=root,
@@ -83,4 +83,4 @@ def serve(
         if token:
             click.echo(tr("Clients need the token in {variable}.", variable=TOKEN))
 
-    listen(office, port, ready)
+    listen(service, port, ready)

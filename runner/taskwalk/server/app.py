@@ -19,9 +19,9 @@ from taskwalk.server import (
     result_routes,
 )
 from taskwalk.server.gate import Gate
-from taskwalk.server.office import Office
 from taskwalk.server.paths import Refused
 from taskwalk.server.queue import Busy, Full
+from taskwalk.server.service import Service
 
 _STATUSES = {Refused: 403, Busy: 409, Full: 429}
 _ABOUT = (
@@ -31,7 +31,7 @@ _ABOUT = (
 )
 
 
-def create_app(office: Office) -> FastAPI:
+def create_app(service: Service) -> FastAPI:
     app = FastAPIOffline(
         title="taskwalk",
         version=metadata.version("taskwalk"),
@@ -41,8 +41,8 @@ def create_app(office: Office) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         exception_handlers={TaskwalkError: _explain, RequestValidationError: _explain_body},
     )
-    app.state.office = office
-    app.add_middleware(Gate, office=office)
+    app.state.service = service
+    app.add_middleware(Gate, service=service)
     for public in (job_routes, result_routes):
         app.include_router(public.router, responses=bodies.problems(401, 403, 422))
     for internal in (page_routes, recorder_routes):
@@ -51,7 +51,7 @@ def create_app(office: Office) -> FastAPI:
     app.include_router(page.router)
     schema = app.openapi()
     schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    schema["security"] = [{"token": []}] if office.token else [{}, {"token": []}]
+    schema["security"] = [{"token": []}] if service.token else [{}, {"token": []}]
     return app
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from taskwalk.server.feed import EVENT, message
-from taskwalk.server.office import Office, TheOffice
+from taskwalk.server.service import Service, TheService
 from taskwalk.server.sessions import UNKNOWN, Session
 
 router = APIRouter()
@@ -17,18 +17,20 @@ SILENCE = 30.0
 
 
 @router.websocket("/ws/{session_id}")
-async def for_clients(socket: WebSocket, session_id: str, office: TheOffice) -> None:
-    await _follow(socket, session_id, office, with_events=False)
+async def for_clients(socket: WebSocket, session_id: str, service: TheService) -> None:
+    await _follow(socket, session_id, service, with_events=False)
 
 
 @router.websocket("/internal/ws/{session_id}")
-async def for_the_page(socket: WebSocket, session_id: str, office: TheOffice) -> None:
-    await _follow(socket, session_id, office, with_events=True)
+async def for_the_page(socket: WebSocket, session_id: str, service: TheService) -> None:
+    await _follow(socket, session_id, service, with_events=True)
 
 
-async def _follow(socket: WebSocket, session_id: str, office: Office, *, with_events: bool) -> None:
+async def _follow(
+    socket: WebSocket, session_id: str, service: Service, *, with_events: bool
+) -> None:
     await socket.accept()
-    if (found := office.queue.get(session_id)) is None:
+    if (found := service.queue.get(session_id)) is None:
         await socket.close(4404, UNKNOWN)
         return
     with suppress(WebSocketDisconnect):

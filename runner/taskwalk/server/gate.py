@@ -12,7 +12,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from taskwalk.server.office import Office, is_loopback
+from taskwalk.server.service import Service, is_loopback
 
 MEGABYTE = 1 << 20
 LARGE = {"/internal/recorder/apk": 500 * MEGABYTE}
@@ -32,11 +32,11 @@ _DOCS = "default-src 'self' 'unsafe-inline' data: blob:"
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, office: Office) -> None:
-        self._app, self._office = app, office
-        self._is_public = not is_loopback(office.host)
+    def __init__(self, app: ASGIApp, service: Service) -> None:
+        self._app, self._service = app, service
+        self._is_public = not is_loopback(service.host)
         own = [socket.gethostname()] if self._is_public else []
-        self._names = {name.lower() for name in (office.host, *office.names, *own)}
+        self._names = {name.lower() for name in (service.host, *service.names, *own)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -89,7 +89,7 @@ class Gate:
         is_embedded = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
         if is_foreign or (is_embedded and not is_open):
             raise HTTPException(403, "Pages of other sites may not use this server.")
-        if self._office.token and not is_open and not self._has_token(request):
+        if self._service.token and not is_open and not self._has_token(request):
             raise HTTPException(
                 401,
                 "Send the server's token, as the header Authorization: Bearer TOKEN.",
@@ -112,7 +112,7 @@ class Gate:
             is_socket = request.scope["type"] == "websocket"
             given = request.query_params.get("token", "") if is_socket else ""
         sent = given.strip().encode(errors="replace")
-        return hmac.compare_digest(sent, self._office.token.encode())
+        return hmac.compare_digest(sent, self._service.token.encode())
 
 
 def _check_body(request: HTTPConnection, most: int) -> None:

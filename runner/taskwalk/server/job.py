@@ -82,10 +82,10 @@ def _run(placed: bytes, ordered: bytes, send: "Send") -> "RunResult":
     from taskwalk.plan.layers import read_environment
     from taskwalk.running.project import Project
     from taskwalk.running.runs.request import Request, RunOptions
-    from taskwalk.server.leash import OfferedTools
     from taskwalk.server.narrating import Narrator, Overheard
     from taskwalk.server.orders import Order, Place, request_of
     from taskwalk.server.posted import plan_posted
+    from taskwalk.server.posted_limits import OfferedTools
 
     place, order = Place.model_validate_json(placed), Order.model_validate_json(ordered)
     os.chdir(place.project)

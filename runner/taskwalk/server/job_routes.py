@@ -10,8 +10,8 @@ from taskwalk.plan.layers import project_settings
 from taskwalk.screens import native_driver
 from taskwalk.server import bodies
 from taskwalk.server.feed import now
-from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.orders import Order
+from taskwalk.server.service import Service, TheService
 from taskwalk.server.sessions import UNKNOWN, Session
 
 router = APIRouter()
@@ -21,29 +21,31 @@ _STARTING = bodies.problems(413, 429)
 
 
 @router.get("/health")
-def health(office: TheOffice) -> bodies.Health:
+def health(service: TheService) -> bodies.Health:
     """`warning` where no model is set up. Literal steps run all the same."""
     has_model = False
     with suppress(TaskwalkError):
-        environ = office.environ()
+        environ = service.environ()
         has_model = not Models(environ).why_not(
-            project_settings(office.project, office.flags, environ)
+            project_settings(service.project, service.flags, environ)
         )
     return bodies.Health(
         status="healthy" if has_model else "warning",
         environment_configured=has_model,
-        active_sessions=len(office.queue),
+        active_sessions=len(service.queue),
         timestamp=now(),
     )
 
 
 @router.get("/devices")
-def devices(office: TheOffice) -> list[bodies.Device]:
+def devices(service: TheService) -> list[bodies.Device]:
     """The phones that are ready."""
-    found, environ = [], office.environ()
-    usual = project_settings(office.project, office.flags, environ).platform
+    found, environ = [], service.environ()
+    usual = project_settings(service.project, service.flags, environ).platform
     for platform in ("android", "ios"):
-        settings = project_settings(office.project, office.flags | {"platform": platform}, environ)
+        settings = project_settings(
+            service.project, service.flags | {"platform": platform}, environ
+        )
         patience = min(settings.device_timeout, _LONGEST_LISTING)
         settings = settings.model_copy(update={"device_timeout": patience})
         prefix = "" if platform == ("ios" if usual == "ios" else "android") else f"{platform}:"
@@ -61,22 +63,22 @@ def devices(office: TheOffice) -> list[bodies.Device]:
     return found
 
 
-def _start(office: Office, order: Order) -> bodies.Started:
-    session = office.start(order)
+def _start(service: Service, order: Order) -> bodies.Started:
+    session = service.start(order)
     said = "It waits for its device." if session.state.waiting else "It has started."
     return bodies.Started(session_id=session.id, message=said)
 
 
 @router.post("/command", responses=_STARTING)
-def command(body: bodies.CommandRequest, office: TheOffice) -> bodies.Started:
+def command(body: bodies.CommandRequest, service: TheService) -> bodies.Started:
     """Run one sentence. On a phone, it goes on from the screen as it is."""
     seconds = body.timeout / 1000 if body.timeout else None
     order = Order(kind="command", texts=(body.command,), device=body.device_id, seconds=seconds)
-    return _start(office, order)
+    return _start(service, order)
 
 
 @router.post("/testcase", responses=_STARTING)
-def testcase(body: bodies.TestcaseRequest, office: TheOffice) -> bodies.Started:
+def testcase(body: bodies.TestcaseRequest, service: TheService) -> bodies.Started:
     """Run sentences in order, up to the first that doesn't pass."""
     order = Order(
         kind="testcase",
@@ -85,11 +87,11 @@ def testcase(body: bodies.TestcaseRequest, office: TheOffice) -> bodies.Started:
         has_history=body.include_history,
         debug=body.debug,
     )
-    return _start(office, order)
+    return _start(service, order)
 
 
 @router.post("/yaml_testcase", responses=_STARTING)
-def yaml_testcase(body: bodies.YamlTestcaseRequest, office: TheOffice) -> bodies.Started:
+def yaml_testcase(body: bodies.YamlTestcaseRequest, service: TheService) -> bodies.Started:
     """Run a UI-Zero or Midscene script."""
     order = Order(
         kind="yaml_testcase",
@@ -98,11 +100,11 @@ def yaml_testcase(body: bodies.YamlTestcaseRequest, office: TheOffice) -> bodies
         has_history=body.include_history,
         debug=body.debug,
     )
-    return _start(office, order)
+    return _start(service, order)
 
 
 @router.post("/run", responses=_STARTING)
-def run(body: bodies.RunRequest, office: TheOffice) -> bodies.Started:
+def run(body: bodies.RunRequest, service: TheService) -> bodies.Started:
     """Run folders or files of the project's tasks, as `taskwalk run` does."""
     order = Order(
         kind="run",
@@ -111,30 +113,30 @@ def run(body: bodies.RunRequest, office: TheOffice) -> bodies.Started:
         tags=tuple(body.tags),
         keyword=body.keyword,
     )
-    return _start(office, order)
+    return _start(service, order)
 
 
 @router.get("/sessions")
-def sessions(office: TheOffice) -> list[bodies.SessionState]:
+def sessions(service: TheService) -> list[bodies.SessionState]:
     """The newest first."""
-    return [one.state for one in office.queue.sessions()]
+    return [one.state for one in service.queue.sessions()]
 
 
-def _find(office: Office, id: str) -> Session:
-    if (found := office.queue.get(id)) is None:
+def _find(service: Service, id: str) -> Session:
+    if (found := service.queue.get(id)) is None:
         raise HTTPException(404, UNKNOWN)
     return found
 
 
 @router.get("/session/{session_id}", responses=bodies.problems(404))
-def session(session_id: str, office: TheOffice) -> bodies.SessionState:
+def session(session_id: str, service: TheService) -> bodies.SessionState:
     """`completed` means that `taskwalk run` would have exited with 0."""
-    return _find(office, session_id).state
+    return _find(service, session_id).state
 
 
 @router.post("/session/{session_id}/cancel", responses=bodies.problems(404))
-def cancel(session_id: str, office: TheOffice) -> bodies.SessionState:
+def cancel(session_id: str, service: TheService) -> bodies.SessionState:
     """Teardowns run and reports are written. Asked again, it stops at once."""
-    found = _find(office, session_id)
-    office.queue.cancel(found)
+    found = _find(service, session_id)
+    service.queue.cancel(found)
     return found.state

@@ -11,17 +11,17 @@ import uvicorn
 from taskwalk.errors import UsageError
 from taskwalk.server.app import create_app
 from taskwalk.server.gate import MEGABYTE
-from taskwalk.server.office import Office
+from taskwalk.server.service import Service
 
 _SECONDS_FOR_CLIENTS = 3
 
 
 class Server(uvicorn.Server):
-    def __init__(self, office: Office, port: int) -> None:
+    def __init__(self, service: Service, port: int) -> None:
         """Takes the port at once. With 0, that is any free one."""
-        self._office = office
+        self._service = service
         config = uvicorn.Config(
-            create_app(office),
+            create_app(service),
             # Addresses may hold the token or the key, so no request is logged.
             log_level="warning",
             access_log=False,
@@ -31,8 +31,8 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=_SECONDS_FOR_CLIENTS,
         )
         super().__init__(config)
-        self.socket = _bound(office.host, port)
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(office.host, office.host)
+        self.socket = _bound(service.host, port)
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(service.host, service.host)
         host = f"[{host}]" if ":" in host else host
         self.address = f"http://{host}:{self.socket.getsockname()[1]}/"
 
@@ -44,7 +44,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # While clients are still connected, so that they get their final messages.
-        await asyncio.to_thread(self._office.close, lambda: self.force_exit)
+        await asyncio.to_thread(self._service.close, lambda: self.force_exit)
         await asyncio.sleep(0.1)
         await super().shutdown(sockets)
 
@@ -59,9 +59,9 @@ def _bound(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def listen(office: Office, port: int, ready: Callable[[str], object]) -> None:
+def listen(service: Service, port: int, ready: Callable[[str], object]) -> None:
     """`ready` is given the server's address."""
-    server = Server(office, port)
+    server = Server(service, port)
     # uvicorn sends itself the signal again once it has shut down, which is not to end the process.
     for name in ("SIGTERM", "SIGBREAK"):
         if hasattr(signal, name):

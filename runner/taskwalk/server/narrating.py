@@ -20,7 +20,7 @@ from taskwalk.running.items.stages import Stage
 from taskwalk.running.masking import presentable
 from taskwalk.running.watching.capture import capture
 from taskwalk.server.feed import EVENT
-from taskwalk.server.leash import refuse_beyond
+from taskwalk.server.posted_limits import refuse_beyond
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Running

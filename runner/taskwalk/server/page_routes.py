@@ -17,9 +17,9 @@ from taskwalk.results.versions import NewerFormat, refuse_newer
 from taskwalk.results.workspace import entries
 from taskwalk.retelling import retold
 from taskwalk.running.masking import presentable
-from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.orders import Order, shown
 from taskwalk.server.paths import confined
+from taskwalk.server.service import Service, TheService
 from taskwalk.translation import accepted, language, speaking
 
 log = logging.getLogger(__name__)
@@ -61,26 +61,26 @@ class PastRun(BaseModel):
 
 
 @router.get("/tasks")
-def tasks(office: TheOffice) -> Tree:
+def tasks(service: TheService) -> Tree:
     """The project's tasks, setups and teardowns, as they are now."""
-    if not office.root.is_dir():
+    if not service.root.is_dir():
         return Tree(folders=[], warnings=[])
-    plan = office.plan(Order(kind="run"))
+    plan = service.plan(Order(kind="run"))
     tree = Tree(
-        folders=[_folder(root, office) for root in plan.roots],
+        folders=[_folder(root, service) for root in plan.roots],
         warnings=[f"{one.file}: {one.message}" for one in plan.warnings],
     )
-    return presentable(tree, office.secrets_in(plan))
+    return presentable(tree, service.secrets_in(plan))
 
 
-def _folder(folder: Folder, office: Office) -> Branch:
-    path = office.root / folder.id
+def _folder(folder: Folder, service: Service) -> Branch:
+    path = service.root / folder.id
     items = [
         Item(
             id=task.id,
             kind=task.kind,
             title=task.title,
-            path=shown(task.file, office.place),
+            path=shown(task.file, service.place),
             platform=task.settings.platform,
             tags=list(task.settings.tags),
             steps=len(task.steps),
@@ -89,8 +89,8 @@ def _folder(folder: Folder, office: Office) -> Branch:
         )
         for task in (*folder.setups, *folder.tasks, *folder.teardowns)
     ]
-    inner = [_folder(one, office) for one in folder.folders]
-    return Branch(name=path.name, path=shown(path, office.place), items=items, folders=inner)
+    inner = [_folder(one, service) for one in folder.folders]
+    return Branch(name=path.name, path=shown(path, service.place), items=items, folders=inner)
 
 
 class _Head(BaseModel):
@@ -111,10 +111,10 @@ def _head(file: Path, _changed: int) -> _Head | None:
 
 
 @router.get("/runs")
-def runs(office: TheOffice, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[PastRun]:
+def runs(service: TheService, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[PastRun]:
     """The workspace's runs that have ended, the newest first."""
     found = []
-    for entry in entries(office.workspace)[:limit]:
+    for entry in entries(service.workspace)[:limit]:
         name, file = entry.folder.name, entry.folder / RESULTS
         with suppress(OSError, ValueError):
             if head := _head(file, file.stat().st_mtime_ns):
@@ -125,7 +125,7 @@ def runs(office: TheOffice, limit: Annotated[int, Query(ge=1, le=1000)] = 50) ->
                     interrupted=head.run.interrupted,
                     counts=head.counts,
                     verdict=head.verdict,
-                    files=f"{office.files}{name}/",
+                    files=f"{service.files}{name}/",
                 )
                 found.append(past)
     return found
@@ -138,13 +138,13 @@ class Asked(BaseModel):
 
 @router.post("/retold")
 def retell(
-    asked: Asked, office: TheOffice, accept_language: Annotated[str, Header()] = ""
+    asked: Asked, service: TheService, accept_language: Annotated[str, Header()] = ""
 ) -> dict[str, object]:
     with speaking(accepted(accept_language)):
         texts = [retold(text.encode(errors="replace").decode()) for text in asked.texts]
         if not asked.run:
             return {"texts": texts}
-        file = confined(confined(office.workspace, asked.run), RESULTS)
+        file = confined(confined(service.workspace, asked.run), RESULTS)
         try:
             return {"texts": texts, "verdict": _verdict(file, file.stat().st_mtime_ns, language())}
         except (OSError, ValueError):

@@ -26,9 +26,9 @@ from taskwalk.authoring.recorder.views import (
 from taskwalk.authoring.saving import Exists, url_from
 from taskwalk.errors import TaskwalkError
 from taskwalk.server import recorder_bodies as bodies
-from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.orders import shown
 from taskwalk.server.paths import Refused, confined
+from taskwalk.server.service import Service, TheService
 
 T = TypeVar("T")
 
@@ -38,8 +38,8 @@ _LONGEST_POLL = 15
 _TICK = 0.02
 
 
-class Studio(Office):
-    """An office with a recorder. It listens on loopback, and makes up its own token.
+class RecordingService(Service):
+    """A service with a recorder. It listens on loopback, and makes up its own token.
 
     Whoever has that may do all that a task may, so nothing here is held as posted texts are.
     """
@@ -74,17 +74,17 @@ class Studio(Office):
         return folder
 
 
-async def _studio(office: TheOffice) -> Studio:
-    if not isinstance(office, Studio):
+async def _recording_service(service: TheService) -> RecordingService:
+    if not isinstance(service, RecordingService):
         raise HTTPException(404, 'The recorder runs only under "taskwalk record".')
-    return office
+    return service
 
 
-async def _recorder(studio: Annotated[Studio, Depends(_studio)]) -> Recorder:
-    return studio.recorder
+async def _recorder(service: Annotated[RecordingService, Depends(_recording_service)]) -> Recorder:
+    return service.recorder
 
 
-TheStudio = Annotated[Studio, Depends(_studio)]
+TheRecordingService = Annotated[RecordingService, Depends(_recording_service)]
 TheRecorder = Annotated[Recorder, Depends(_recorder)]
 
 
@@ -98,20 +98,20 @@ async def _on_take(recorder: Recorder, work: Callable[[Take], T], doing: str = "
 
 
 @router.get("")
-def about(office: TheOffice) -> View:
-    return {"suggested": office.suggested if isinstance(office, Studio) else None}
+def about(service: TheService) -> View:
+    return {"suggested": service.suggested if isinstance(service, RecordingService) else None}
 
 
 @router.get("/state")
-async def state(studio: TheStudio, after: int = -1) -> View:
+async def state(service: TheRecordingService, after: int = -1) -> View:
     """Answers once there is something newer than the version `after`."""
-    recorder, deadline = studio.recorder, time.monotonic() + _LONGEST_POLL
+    recorder, deadline = service.recorder, time.monotonic() + _LONGEST_POLL
     recorder.watched()
     while recorder.version == after and time.monotonic() < deadline and not recorder.is_shut:
         await asyncio.sleep(_TICK)
     if recorder.is_shut:
         raise HTTPException(503, "The recorder has been stopped.")
-    return state_of(recorder, studio.shown)
+    return state_of(recorder, service.shown)
 
 
 @router.get("/frames/{number}")
@@ -130,9 +130,9 @@ def checks(body: bodies.Pointing, recorder: TheRecorder) -> View:
 
 
 @router.post("/start")
-async def start(body: bodies.Start, studio: TheStudio) -> None:
-    opening = studio.opening(body)
-    await _ask(studio.recorder, lambda: studio.recorder.start(opening), "starting")
+async def start(body: bodies.Start, service: TheRecordingService) -> None:
+    opening = service.opening(body)
+    await _ask(service.recorder, lambda: service.recorder.start(opening), "starting")
 
 
 @router.post("/close")

@@ -8,8 +8,8 @@ from fastapi.responses import FileResponse
 
 from taskwalk.results.folder import JOURNAL, RESULTS
 from taskwalk.server import bodies
-from taskwalk.server.office import Office, TheOffice
 from taskwalk.server.paths import confined
+from taskwalk.server.service import Service, TheService
 
 router = APIRouter()
 
@@ -33,21 +33,21 @@ _TYPES = {
 
 
 @router.get("/runs/{run}", response_model=dict[str, object], responses=bodies.problems(404))
-def results(run: str, office: TheOffice) -> FileResponse:
+def results(run: str, service: TheService) -> FileResponse:
     """A run's `results.json`, once the run has ended."""
-    return _file(office, run, RESULTS)
+    return _file(service, run, RESULTS)
 
 
 # Clients are given the address of a run's files, and never put it together.
 @router.get("/files/{key}/{run}/{name:path}", include_in_schema=False)
-def file(key: str, run: str, name: str, office: TheOffice) -> FileResponse:
-    if not hmac.compare_digest(key.encode(errors="replace"), office.key.encode()):
+def file(key: str, run: str, name: str, service: TheService) -> FileResponse:
+    if not hmac.compare_digest(key.encode(errors="replace"), service.key.encode()):
         raise HTTPException(404, "This link is from before the server was last started.")
-    return _file(office, run, name or "index.html")
+    return _file(service, run, name or "index.html")
 
 
-def _file(office: Office, run: str, name: str) -> FileResponse:
-    folder = confined(office.workspace, run)
+def _file(service: Service, run: str, name: str) -> FileResponse:
+    folder = confined(service.workspace, run)
     path = confined(folder, name)
     is_run = any(os.path.lexists(folder / one) for one in (JOURNAL, RESULTS))
     if not (is_run and os.path.isfile(path)):  # noqa: PTH113 (`Path.is_file` raises on long names)

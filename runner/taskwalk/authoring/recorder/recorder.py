@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from taskwalk.authoring.live import Live
-from taskwalk.authoring.recorder.attendant import Attendant
-from taskwalk.authoring.recorder.keeping import Saved, keep
 from taskwalk.authoring.recorder.mirror import Mirror
+from taskwalk.authoring.recorder.saving import Saved, save_take
+from taskwalk.authoring.recorder.screen_thread import ScreenThread
 from taskwalk.authoring.recorder.take import Take
 from taskwalk.errors import TaskwalkError
 from taskwalk.plan.model import Step
@@ -55,7 +55,7 @@ class Recorder:
         self._owed = ExitStack()
         self._is_stopped = False
         self._watched_at = self._asked_at = self._look_at = 0.0
-        self._attendant = Attendant(self._idle)
+        self._thread = ScreenThread(self._idle)
 
     def ask(self, work: Callable[[], T], doing: str = "") -> Future[T]:
         def attended() -> T:
@@ -71,7 +71,7 @@ class Recorder:
                 self.doing = ""
                 self._changed()
 
-        return self._attendant.ask(attended)
+        return self._thread.ask(attended)
 
     def begin(self, opening: Opening) -> None:
         """Starts without being waited for. What goes wrong is left as the `trouble`."""
@@ -96,7 +96,7 @@ class Recorder:
     def shut(self) -> None:
         self.is_shut = True
         self.interrupt()
-        self._attendant.close(self._owed.close)
+        self._thread.close(self._owed.close)
 
     @property
     def recording(self) -> Take:
@@ -193,7 +193,7 @@ class Recorder:
         take.finish_typing()
         assert self.opening
         front_matter = {**self.opening.front_matter, **({"demonstration": True} if teaches else {})}
-        saved = keep(take, title, front_matter, as_python=as_python, overwrite=overwrite)
+        saved = save_take(take, title, front_matter, as_python=as_python, overwrite=overwrite)
         self.saved = take.steps.sentences, saved
 
     def _idle(self) -> float:

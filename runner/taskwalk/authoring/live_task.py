@@ -17,7 +17,7 @@ from taskwalk.secrets import REFERENCE
 
 
 @dataclass
-class Turn:
+class LiveTask:
     """What it gives has its secrets unmasked."""
 
     task: Task

@@ -33,7 +33,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class Office:
+class Service:
     def __init__(
         self,
         project: Path,
@@ -116,9 +116,9 @@ class Office:
             self.queue.close(is_impatient)
 
 
-async def _office(connection: HTTPConnection) -> Office:
-    office: Office = connection.app.state.office
-    return office
+async def _service(connection: HTTPConnection) -> Service:
+    service: Service = connection.app.state.service
+    return service
 
 
-TheOffice = Annotated[Office, Depends(_office)]
+TheService = Annotated[Service, Depends(_service)]

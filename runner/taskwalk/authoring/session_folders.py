@@ -15,7 +15,7 @@ _KEPT = timedelta(days=7)
 _GIVEN_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(?:_\d+)?")
 
 
-def new_sitting(workspace: Path) -> Path:
+def new_session_folder(workspace: Path) -> Path:
     """Also removes the old ones. Renaming a folder keeps it."""
     now = datetime.now()
     folder = new_run_folder(workspace / SESSIONS, now).absolute()

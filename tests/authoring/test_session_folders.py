@@ -1,6 +1,6 @@
 import os
 
-from taskwalk.authoring.sittings import new_sitting
+from taskwalk.authoring.session_folders import new_session_folder
 
 
 def test_only_folders_unused_for_a_week_are_removed(tmp_path):
@@ -13,6 +13,6 @@ def test_only_folders_unused_for_a_week_are_removed(tmp_path):
             os.utime(path, (1e9, 1e9))
     (still_open / "run.log").touch()
 
-    new = new_sitting(tmp_path)
+    new = new_session_folder(tmp_path)
 
     assert set(new.parent.iterdir()) == {new, still_open, renamed}

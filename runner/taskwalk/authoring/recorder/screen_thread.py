@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 _MOST_WAITING = 100
 
 
-class Attendant:
+class ScreenThread:
     def __init__(self, idle: Callable[[], float]) -> None:
         """`idle` is called when there is no work, and gives the seconds until it is next due."""
         self._idle, self._is_closed = idle, False

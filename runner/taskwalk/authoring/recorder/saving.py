@@ -17,7 +17,7 @@ class Saved:
     files: tuple[Path, ...]
 
 
-def keep(
+def save_take(
     take: Take,
     title: str,
     front_matter: Mapping[str, object],
