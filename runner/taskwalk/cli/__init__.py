@@ -1,8 +1,6 @@
 """The command line. Each command imports what it needs only when it runs."""
 
 import gc
-import io
-import sys
 import traceback
 from pathlib import Path
 from typing import Any
@@ -25,6 +23,7 @@ from taskwalk.cli.review import review
 from taskwalk.cli.run import run
 from taskwalk.cli.serve import serve
 from taskwalk.cli.shell import shell
+from taskwalk.cli.terminal import set_up_output
 from taskwalk.errors import TaskwalkError, UsageError, did_you_mean
 from taskwalk.retelling import retold
 from taskwalk.translation import tr
@@ -92,10 +91,7 @@ for _command in (cli, *cli.commands.values()):
 
 
 def main() -> None:
-    # A console that lacks a character of some file's name must not end the program.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    set_up_output()
     # Imports, plans and snapshots make many objects and few cycles.
     gc.set_threshold(50_000)
     # On Windows, click would take a sentence's ${username} for an environment variable.

@@ -1,7 +1,22 @@
-"""Tells whether a person is there to be asked."""
+"""The standard streams: how they are encoded, and whether a person is there to be asked."""
 
+import io
+import os
 import sys
 from typing import TextIO
+
+
+def set_up_output() -> None:
+    is_chosen = bool(os.environ.get("PYTHONIOENCODING"))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Python gives a pipe or a file on Windows the code page of old programs, such as
+            # cp1252, which loses characters and which neither a CI's log nor a console reads.
+            # Those of East Asia are the console's too, so they stay.
+            if stream.encoding.startswith("cp125") and not is_chosen:
+                stream.reconfigure(encoding="utf-8")
+            # A character that it lacks, in some file's name, must not end the program.
+            stream.reconfigure(errors="backslashreplace")
 
 
 def is_attended() -> bool:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import psutil
-from playwright.async_api import Playwright, async_playwright
+from playwright.async_api import Error, Playwright, async_playwright
 
 from taskwalk.screens.browser.loop import Loop
 
@@ -34,6 +34,8 @@ async def start_engine() -> Engine:
         before = psutil.Process().children()
         playwright = await async_playwright().start()
         new = [one for one in psutil.Process().children() if one not in before]
+    except Exception as error:  # Where its process dies, Playwright raises a plain one.
+        raise Error(str(error)) from error
     finally:
         _starting.release()
     return Engine(playwright, list(filter(_is_playwright, new)))

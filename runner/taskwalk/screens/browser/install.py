@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from playwright.sync_api import BrowserType, Error, sync_playwright
 
@@ -31,7 +32,15 @@ _HOW = {
 
 def try_browser(settings: Settings) -> str:
     """Starts the browser that a run would use and draws a page. Gives its version and place."""
-    with sync_playwright() as playwright:
+    with ExitStack() as stack:
+        try:
+            playwright = stack.enter_context(sync_playwright())
+        except Exception as error:  # Where its process dies, Playwright raises a plain one.
+            raise TaskwalkError(
+                f"Playwright does not start: {error}\n"
+                "A virus scanner or a policy may be blocking the Node.js in Python's playwright "
+                "package. Have it allowed, or set PLAYWRIGHT_NODEJS_PATH to one that may run."
+            ) from error
         kind: BrowserType = getattr(playwright, settings.browser)
         options = launch_options(settings, kind.executable_path)
         program = options["executable_path"]
