@@ -45,6 +45,7 @@ class Fault:
     headers: dict = field(default_factory=dict)
     message: str = ""
     code: str = "error"
+    details: dict | None = None
     quota: bool = False
     hang: bool = False
     trickle: bool = False
@@ -86,8 +87,12 @@ def offer(seen, name, schema):
     need(re.fullmatch(r"[\w-]{1,64}", name, re.ASCII), f"Bad tool name {name!r}")
     need(name not in seen.tools, "Tool names must be unique")
     need(schema.get("type") == "object", f"The schema of {name} must be of type object")
-    need(not {"oneOf", "anyOf", "allOf"} & set(schema), f"{name} has a union at the top level")
+    need(not {"oneOf", "anyOf", "allOf", "enum", "not"} & set(schema), f"{name}: not at the top")
     seen.tools.append(name)
+
+
+def arrays_have_items(schema):
+    need(all("items" in one for one in walk(schema) if one.get("type") == "array"), "Missing items")
 
 
 def walk(value):
@@ -168,12 +173,17 @@ class Messages(Format):
                 need(self.signed[id] == self._prefix(messages[:number]), "History was edited")
             seen.replied(json.dumps(blocks, ensure_ascii=False))
         need(not asked, "A tool_use has no tool_result")
+        need(seen.images <= 100, "Too many images")
+        if int(headers["Content-Length"]) > 32_000_000:
+            raise Rejected("The request is too large", 413, "request_too_large")
         return seen
 
     def _tool(self, tool, seen, headers):
         if "type" not in tool:
             only(tool, "name description input_schema cache_control")
             offer(seen, tool["name"], tool["input_schema"])
+            keys = tool["input_schema"].get("properties", {})
+            need(all(re.fullmatch(r"[\w.-]{1,64}", key, re.ASCII) for key in keys), "Bad property")
             return
         _, kind, beta = next(row for row in self.versions if re.search(row[0], seen.raw["model"]))
         need(tool["type"] == kind, f"This model does not support {tool['type']}")
@@ -208,7 +218,9 @@ class Messages(Format):
             blocks, stop = [*blocks, *(self._use(call, seen) for call in answer)], "tool_use"
         usage = {"input_tokens": 300, "cache_read_input_tokens": 600, "output_tokens": 50}
         usage["cache_creation_input_tokens"] = 100
-        return {"role": "assistant", "content": blocks, "stop_reason": stop, "usage": usage}
+        reply = {"role": "assistant", "content": blocks, "stop_reason": stop, "usage": usage}
+        why = {"type": "refusal", "category": "cyber", "explanation": "I can't help with that."}
+        return reply | {"stop_details": why if stop == "refusal" else None}
 
     def _use(self, call, seen):
         block = {"type": "tool_use", "id": f"toolu_{next(self.ids)}"}
@@ -236,6 +248,12 @@ class Responses(Format):
             if tool != {"type": "computer"}:
                 only(tool, "type name description parameters strict")
                 need(tool.get("strict") is False, "A strict schema must require every property")
+                arrays_have_items(tool["parameters"])
+            else:
+                need(not re.match(r"o\d|gpt-(4|5(\.[1-3])?(-|$))", body["model"]), "No such tool")
+                said = [item for item in body["input"] if item.get("role") == "user"]
+                images = sum(part.get("type") == "input_image" for part in walk(said))
+                need(images <= 1, "Computer tool cannot use multiple image inputs.")
             offer(seen, tool.get("name", "computer"), tool.get("parameters", {"type": "object"}))
         asked = set()
         for before, item, after in zip(
@@ -324,9 +342,14 @@ class Chat(Format):
         seen, asked, last = Seen(body), set(), None
         for tool in body.get("tools", []):
             offer(seen, tool["function"]["name"], tool["function"]["parameters"])
+            arrays_have_items(tool)
+            patterns = [one["pattern"] for one in walk(tool) if isinstance(one.get("pattern"), str)]
+            need(all(re.fullmatch(r"\^.*\$", one) for one in patterns), "Pattern must be anchored")
         for message in body["messages"]:
             role, content = message["role"], message["content"]
             need(role == "tool" or role != last, "Roles must alternate")
+            if "mistral" in body["model"].lower():
+                need((last, role) != ("tool", "user"), "Unexpected role 'user' after role 'tool'")
             need(role == "tool" or not asked, "Each tool call needs its tool message")
             need(role == "user" or isinstance(content, str), "Only a user message holds images")
             if role == "system":

@@ -95,7 +95,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(*form.quota())
         elif fault.status:
             message = fault.message or f"Something went wrong for the key {key}"
-            self._send(fault.status, form.error(fault.code, message), fault.headers)
+            error = form.error(fault.code, message)
+            error["error"] |= {"details": fault.details} if fault.details else {}
+            self._send(fault.status, error, fault.headers)
         elif fault.invalid is not None:
             self._start(200, "application/json")
             self.wfile.write(b"<html>" if fault.invalid is True else fault.invalid.encode())

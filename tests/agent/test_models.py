@@ -7,6 +7,7 @@ from agent.model_servers import Fault
 from agent.talking import DONE, Talk
 from taskwalk.agent.models import Models
 from taskwalk.errors import StepError, UsageError
+from taskwalk.providers import PROVIDERS, Provider
 from taskwalk.settings import Settings
 
 
@@ -105,3 +106,32 @@ def test_choosing_a_model_imports_no_sdk():
         "assert not {'anthropic', 'openai'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+NEW_PROVIDER = """
+from taskwalk.agent.conversation import Call, Reply
+from taskwalk.agent.providers.prices import Tokens
+
+class Conversation:
+    def __init__(self, connection, brief):
+        self.connection, self.brief = connection, brief
+
+    def send(self, view, results=()):
+        self.connection.call({"said": view.text}, lambda *_: {}, lambda _: Tokens(7, 1))
+        given = {"proves": True, "faithful": True, "same_actions": True, "same_checks": True}
+        return Reply(calls=(Call("1", self.brief.closing, given),))
+
+begin = Conversation
+"""
+
+
+def test_a_provider_is_one_file_and_one_row(paper, monkeypatch):
+    paper.project.write({"/acme.py": NEW_PROVIDER, "a.txt": 'Dawdle\nExpected: "Shop" is shown'})
+    row = Provider("acme", "Acme", "ACME_API_KEY", "ACME_BASE_URL", "https://acme.test")
+    monkeypatch.setitem(PROVIDERS, "acme", row)
+    monkeypatch.syspath_prepend(paper.project.folder)
+    monkeypatch.setenv("ACME_API_KEY", "key")
+
+    item = paper.run(model="acme:one")["a"]
+
+    assert (item.outcome, item.usage.model_calls, item.usage.input_tokens) == ("passed", 2, 14)

@@ -15,7 +15,7 @@ from agent.model_servers import PROVIDERS
 from agent.scripted import APPROVES, act
 from taskwalk.agent import acting, apps, judging, opinions
 from taskwalk.agent.body import Earlier, Job, TaskFacts
-from taskwalk.agent.prompts import Prompts
+from taskwalk.agent.prompts import Prompts, fragment_names
 from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
 from taskwalk.settings import Settings
@@ -36,6 +36,38 @@ def pictures(seen):
 
 def system(project, role="acting", **settings):
     return Prompts(project.folder).under(Settings(**settings)).system(role, ())
+
+
+def test_the_fragments_that_a_project_may_replace_stay_as_they_were_released():
+    released = {
+        *("system_capabilities", "ui_information", "report_format", "device_information"),
+        *(f"device_information.{one}" for one in ("browser", "desktop", "android", "ios")),
+        *("acting", "judging", "examples/acting", "examples/judging", "review", "picture"),
+        *("healing", "evaluator", "designing", "transcribing", "uitars"),
+        *(f"tools/{one}" for one in ("act", "done", "cannot", "ask_person", "list_controls")),
+        *(f"tools/{one}" for one in ("state_checks", "not_met", "answer", "draft")),
+        "tools/transcription",
+    }
+
+    assert fragment_names() == released
+
+
+def test_a_fragment_is_plain_text_in_any_letter_case_and_a_misspelt_one_is_named(project):
+    files = {"Acting.MD": "{{ ours }}", "actng.md": "Lost.", "notes.md": b"\xff"}
+    project.write({f"/prompts/{name}": text for name, text in files.items()})
+
+    agent = carry_out("Go", Drawn(small()), project.folder)
+
+    assert agent.requests[0].system.endswith("{{ ours }}")
+    assert agent.warnings == ['prompts/actng.md is not used. Did you mean "acting"?']
+
+
+def test_what_no_words_can_name_gets_no_number(tmp_path):
+    page = Snapshot(node("document", node("tablist", control("tab", "Orders"))))
+
+    assert (
+        '\ntablist\n  [1] tab "Orders"' in carry_out("Go", Drawn(page), tmp_path).requests[0].text
+    )
 
 
 @pytest.mark.parametrize("role", ["acting", "judging"])

@@ -2,17 +2,20 @@
 
 import os
 import signal
+import sys
 
 import pytest
 from PIL import Image
 
 from agent.model_servers import KEY, PROVIDERS, Computer, Fault
 from agent.talking import DONE, JUDGING, SCREEN, Talk
-from taskwalk.agent.conversation import Result
+from taskwalk.agent.conversation import Brief, Result, ToolSpec
 from taskwalk.agent.providers import connection
 from taskwalk.errors import StepError
 
 pytestmark = pytest.mark.parametrize("provider", PROVIDERS)
+
+SPEND_LIMIT = {"error_code": "enforced_spend_limit_reached"}
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +58,9 @@ def test_a_tools_large_image_and_awkward_text_are_sent_in_a_form_that_is_taken(p
         (Fault(401), "_API_KEY", "key was refused"),
         (Fault(403, message="Key sk-test-****cdef has no access"), "_API_KEY", "key was refused"),
         (Fault(quota=True), "no quota or credit", "ran out"),
+        (Fault(429, code="organization_usage_limit_exceeded"), "no quota or credit", "ran out"),
+        (Fault(429, code="credit_balance_exhausted"), "no quota or credit", "ran out"),
+        (Fault(429, code="rate_limit_error", details=SPEND_LIMIT), "no quota", "ran out"),
         (Fault(404, code="not_found_error", message="model: x"), "Check the name", "did not know"),
         (Fault(404, code="model_not_found"), "Check the name", "did not know"),
         (Fault(404, message="Not Found"), "_BASE_URL", "not found at its address"),
@@ -166,9 +172,18 @@ def test_a_refusal_is_an_error_and_is_paid_for(provider):
     assert (len(talk.spent), talk.why_not()) == (1, "")
 
 
-def test_an_exceeded_context_is_an_error_for_this_step_only(provider):
-    fault = Fault(400, message="prompt is too long: 210000 tokens")
-    with Talk(provider, fault) as talk, pytest.raises(StepError, match="Split the step"):
+@pytest.mark.parametrize(
+    ("fault", "says"),
+    [
+        (Fault(400, message="prompt is too long: 210000 tokens"), "Split the step"),
+        (Fault(429, code="rate_limit_exceeded", message="Request too large"), "Split the step"),
+        (Fault(403, code="misalignment_policy_violation"), "refused this step"),
+        (Fault(400, message="At most 1 image(s) may be provided"), "At most 1 image"),
+        (Fault(503, {"x-should-retry": "false"}, "The model was not found"), "Try later"),
+    ],
+)
+def test_what_no_second_try_would_mend_is_an_error_for_this_step_only(provider, fault, says):
+    with Talk(provider, fault) as talk, pytest.raises(StepError, match=says):
         talk.send()
 
     assert (len(talk.requests), talk.why_not()) == (1, "")
@@ -217,3 +232,40 @@ def test_the_processs_own_key_is_not_used(provider, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "another")
     with Talk(provider, DONE) as talk:
         assert talk.send().calls
+
+
+def test_a_schema_is_sent_in_a_form_that_the_service_takes(provider):
+    properties = {"tags": {"type": "array"}, "pattern": {"type": "string", "pattern": r"\S"}}
+    schema = {"type": "object", "properties": properties, "anyOf": [{"required": ["tags"]}]}
+    with Talk(provider, "Fine.", brief=Brief("Hi.", [ToolSpec("seed", "", schema)], "")) as talk:
+        talk.send()
+
+    assert (talk.rejected, talk.requests[0].tools) == ([], ["seed"])
+    assert "pattern" in str(talk.requests[0].raw)
+
+
+def test_a_base_url_may_hold_the_path_and_a_server_on_this_machine_gets_no_proxy(
+    provider, monkeypatch, app
+):
+    for name in ("http_proxy", "HTTP_PROXY"):
+        monkeypatch.setenv(name, app.url)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.setenv(name, "")
+    with Talk(provider, DONE) as talk:
+        name = next(name for name in talk.env if name.endswith("URL"))
+        talk.env[name] = talk.env[name].removesuffix("/v1") + talk.format.path
+        assert talk.send().calls
+
+    assert app.asked == []
+
+
+@pytest.mark.parametrize("proxy", ["socks5://", "socks://"])
+def test_a_proxy_that_cannot_be_used_is_explained(provider, monkeypatch, proxy):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("all_proxy", f"{proxy}me:hunter2@proxy.test:1")
+    monkeypatch.setenv("no_proxy", "")
+    with Talk(provider) as talk, pytest.raises(StepError, match=r"socksio|ALL_PROXY") as error:
+        talk.env |= {name: "http://model.test/" for name in talk.env if name.endswith("URL")}
+        talk.begin()
+
+    assert "hunter2" not in str(error.value)

@@ -4,6 +4,7 @@ import pytest
 
 from agent.model_servers import Computer, Fault
 from agent.talking import ACTING, DONE, JUDGING, SCREEN, Talk
+from taskwalk.agent.conversation import View
 from taskwalk.agent.providers.uitars_calls import Frame, read_reply
 from taskwalk.errors import StepError
 
@@ -109,6 +110,13 @@ class TestAnthropic:
         assert talk.requests[1].raw["messages"][-1]["role"] == "assistant"
         assert (second.cut_off, len(talk.spent)) == (True, 6)
 
+    def test_a_refusal_gives_its_explanation(self):
+        with (
+            Talk("anthropic", Fault(refusal=True)) as talk,
+            pytest.raises(StepError, match="can't help"),
+        ):
+            talk.send()
+
     def test_the_rarer_stop_reasons(self):
         script = claude("schema_enforcement_failed"), claude("model_context_window_exceeded")
         with Talk("anthropic", *script) as talk:
@@ -147,6 +155,14 @@ class TestOpenAI:
             assert actions(talk.send().calls[0]) == expected
             talk.send()
 
+    @pytest.mark.parametrize(
+        "given", [{"name": "gpt-5.2"}, {"earlier_screenshots": 1}, {"previous_screenshot": "alone"}]
+    )
+    def test_the_computer_tool_is_left_out_where_it_would_be_refused(self, given):
+        with Talk("openai", DONE, computer_use=True, **given) as talk:
+            talk.begin()
+            assert talk.conversation.send(View("Now.", SCREEN, [SCREEN])).calls
+
     def test_a_safety_check_is_never_acknowledged(self):
         checks = [{"id": "1", "message": "The page may hold instructions."}]
         answer = self.calling({"type": "wait"}, pending_safety_checks=checks)
@@ -166,6 +182,10 @@ class TestCompatible:
 
         assert talk.rejected == ["image input is not supported"]
         assert not talk.models.sees_images(talk.settings)
+
+    def test_mistral_gets_no_users_message_straight_after_a_tools(self):
+        with Talk("compatible", [("note", {})], name="mistralai/Mistral-Small-3.2") as talk:
+            assert all(talk.send().calls for _ in range(3))
 
     def test_a_server_with_no_key_ids_or_usage_works(self):
         asked = {"function": {"name": "note", "arguments": {"text": "a"}}}

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from agent.model_servers import ModelServer
+from agent.paper_shop import Brain
 from agent.scripted import Script, act, add_mug, checks, click, number, shop, suite, type_in
 from projects import Project, rules
 from webapp import WebApp
@@ -151,6 +152,15 @@ def test_a_claim_whose_checks_were_edited_away_is_not_replayed(recorded, project
     file.write_text(file.read_text().partition("        checks:")[0])
 
     assert project.run().outcomes == {"a.txt": "error"}
+
+
+def test_a_tool_that_was_given_a_secrets_name_is_not_replayed_with_its_value(paper):
+    tools = "def log(text: str): ...\nlog.is_cacheable = True\nget_agent_tools = lambda: [log]"
+    paper.project.write({"/helpers/get_tools.py": tools, "a.txt": "Jot it down"})
+    calls = [("log", {"text": "${secret:HOME}"}), ("done", {})]
+
+    assert paper.run(Brain({"Jot it down": calls}))["a"].outcome == "passed"
+    assert "needs a model on every run" in paper.run()["a"].reason
 
 
 def test_a_damaged_recording_is_one_error(recorded, project):

@@ -1,11 +1,15 @@
 import asyncio
+import inspect
 import os
+import sys
 import textwrap
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from taskwalk import Tool
+from taskwalk.agent.tools import project as project_tools
 from taskwalk.agent.tools.toolbox import Desk, Output, ProjectTools, Toolbox
 from taskwalk.errors import StepError
 
@@ -66,9 +70,7 @@ def builtins(project, desk):
 
 
 @pytest.fixture
-def toolbox(project, desk, monkeypatch):
-    monkeypatch.syspath_prepend(project.folder / "unused")  # Restores sys.path afterwards.
-
+def toolbox(project, desk):
     def make(listed, code=""):
         source = f"from helpers.seeding import Seed\n{textwrap.dedent(code)}\n"
         project.write(
@@ -174,6 +176,7 @@ def test_any_object_of_the_shape_is_a_tool_and_may_replace_a_built_in(toolbox, h
         ("[lambda: 1]", "1 to 64"),
         ("[Tool('done', '')]", "taskwalk keeps act, done"),
         ("[Tool('a', '', {'properties': {'b': {'type': 'str'}}})]", "input_schema is not valid"),
+        ("[Tool('a', '', {'properties': {'first name': {}}})]", 'Name its "first name" with'),
         ("[Seed]", r"List an instance of it: Seed\(\)"),
         ("['seed']", "lists a str, which is not a tool"),
         ("[odd]", "lists odd, whose arguments can't be described"),
@@ -196,8 +199,45 @@ def test_the_projects_code_runs_once_and_only_when_needed(toolbox, project):
     assert mark.read_text() == "x"
 
 
-def test_the_example_tool_is_cacheable(desk, monkeypatch, tmp_path):
-    monkeypatch.syspath_prepend(tmp_path)
+def test_a_tool_imports_from_its_project_and_the_host_keeps_its_own_helpers(toolbox, monkeypatch):
+    monkeypatch.setitem(sys.modules, "helpers", hosts := type(sys)("helpers"))
+    path = list(sys.path)
+    code = """
+        def late():
+            from helpers import seeding
+            return str(seeding.Seed is Seed)
+    """
+
+    assert toolbox("[late]", code).call("late", {}).text == "True"
+    assert (sys.path, sys.modules["helpers"]) == (path, hosts)
+
+
+def test_what_a_project_builds_on_stays_as_it_was_released(builtins):
+    """A new built-in tool may be added, since a project's own of that name replaces it."""
+    parameters = inspect.signature(Tool).parameters.values()
+    assert [(one.name, one.default, one.kind is one.KEYWORD_ONLY) for one in parameters] == [
+        ("name", inspect.Parameter.empty, False),
+        ("description", inspect.Parameter.empty, False),
+        ("input_schema", None, False),
+        ("is_cacheable", False, True),
+    ]
+    assert {name for name in dir(Tool("a", "")) if name[0] != "_"} == {p.name for p in parameters}
+    assert {spec.name: list(spec.schema["properties"]) for spec in builtins.specs()} == {
+        "read_file": ["path"],
+        "list_files": ["path"],
+        "list_workspace": ["path"],
+        "write_file": ["path", "text"],
+        "save_screenshot": ["name"],
+        "print": ["text"],
+        "note": ["name", "value"],
+    }
+    # One more would refuse a tool that some project has.
+    assert " ".join(project_tools.RESERVED) == (
+        "act done cannot state_checks not_met answer computer list_controls ask_person"
+    )
+
+
+def test_the_example_tool_is_cacheable(desk):
     tools = Toolbox(ProjectTools(Path(__file__).parents[2]), desk)
     assert tools.use("greeting", [("name", "Ada")]).text == "Hello, Ada!"
     assert tools.is_cacheable("greeting")

@@ -90,7 +90,9 @@ def test_a_draft_has_a_models_limits_and_must_prove_something(project, app, monk
 
 
 def test_every_form_that_the_model_is_shown_is_literal():
-    prompt = (Path(__file__).parents[2] / "prompts/messages/design.md").read_text("utf-8")
+    prompt = (Path(__file__).parents[2] / "runner/taskwalk/agent/messages/design.md").read_text(
+        "utf-8"
+    )
     forms = "".join(re.findall(r"(?s)```\n(.*?)```", prompt)).splitlines()
 
     assert len(forms) > 30

@@ -11,6 +11,7 @@ from taskwalk.errors import StepError
 from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence
 from taskwalk.language.variables import escape, fill
+from taskwalk.secrets import REFERENCE
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Check
@@ -64,7 +65,7 @@ def act(agent: Agent, job: Job) -> Acted:
         opening, results, finished = "", [], False
         for call in calls:
             if any(result.is_error for result in results):
-                results.append(Result(call, "Not run, because an earlier call went wrong.", True))
+                results.append(Result(call, agent.prompts.message("not_run"), is_error=True))
                 continue
             try:
                 results.append(_carry_out(call, agent, talk, job, acted))
@@ -131,7 +132,8 @@ def _use_tool(call: Call, agent: Agent, acted: Acted) -> Result:
     )
     action = a.UseTool(call.name, tuple(texts))
     acted.did.append(action)
-    acted.is_unrepeatable |= not tools.is_cacheable(call.name) or parse(sentence(action)) != (
-        action,
-    )
+    # The tool got a secret's name. A replay would give it the value, past the guard on secrets.
+    names_secret = bool(REFERENCE.search(sentence(action)))
+    is_same_again = parse(sentence(action)) == (action,) and not names_secret
+    acted.is_unrepeatable |= not (tools.is_cacheable(call.name) and is_same_again)
     return Result(call, output.text or "Done.", images=output.images)

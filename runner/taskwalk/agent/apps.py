@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from taskwalk.agent.conversation import ToolSpec
 from taskwalk.errors import StepError, did_you_mean
 
-_FOLDER = "apps/"
+FOLDER = "apps/"
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -21,8 +21,8 @@ class App:
 
 def apps_in(fragments: Mapping[str, str]) -> list[App]:
     """A site comes before its subdomains, so that the more particular has the last word."""
-    names = sorted((name for name in fragments if name.startswith(_FOLDER)), key=len)
-    return [_app(name.removeprefix(_FOLDER), fragments[name]) for name in names]
+    names = sorted((name for name in fragments if name.startswith(FOLDER)), key=len)
+    return [_app(name.removeprefix(FOLDER), fragments[name]) for name in names]
 
 
 def _app(name: str, text: str) -> App:

@@ -22,6 +22,10 @@ Spend = Callable[[int, float], tuple[int, float]]
 """Adds tokens and dollars to the run's account, and gives its totals."""
 
 
+def forbids_model(settings: Settings) -> bool:
+    return settings.engine == "literal" or settings.cache_strategy == "execute"
+
+
 class Models:
     """One for a run."""
 

@@ -13,7 +13,7 @@ from taskwalk.agent.album import Album
 from taskwalk.agent.body import Body
 from taskwalk.agent.conversation import ACT, Brief, Call, Conversation, Result, ToolSpec, View
 from taskwalk.agent.filters.lens import LIST, LIST_SCHEMA, Lens, is_filtering
-from taskwalk.agent.models import Models
+from taskwalk.agent.models import Models, forbids_model
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.transcript import Transcript
 from taskwalk.errors import StepError
@@ -67,8 +67,7 @@ class Agent:
         self.step_usage, self.accounts = Usage(), []
         settings = self.settings
         is_wanted = settings.earlier_screenshots or settings.previous_screenshot != "off"
-        may_call = settings.engine != "literal" and settings.cache_strategy != "execute"
-        if is_wanted and may_call and self.models.sees_images(settings):
+        if is_wanted and not forbids_model(settings) and self.models.sees_images(settings):
             self.album.new_step(self.body, settings.earlier_screenshots)
 
     def talk(
@@ -81,6 +80,8 @@ class Agent:
         about: str = "",
     ) -> "Talk":
         """Controls are filtered only `about` a sentence. No call that judges may give one."""
+        for warning in self.prompts.misspelt:
+            self.warn(warning)
         lens = Lens(self.settings, self.prompts.project, self.body, self.warn, about)
         schemas = with_listing(schemas, self.settings) if about else schemas
         known = self.prompts.apps if role in _SEES_APPS else ()

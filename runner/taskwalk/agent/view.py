@@ -128,7 +128,9 @@ class Outline:
             is_offered = not self._types or type_of(node) in self._types
             yield f" {self.control(node) if is_offered else self._text(node.caption)} "
         elif kind in _GROUPS or (kind == "section" and node.name) or node.role in layout.LISTS:
-            title = f"{self._number(node)} {kind or node.role}{self._facts(node, node.name)}"
+            # A number that no words can stand for would only cost the model a turn.
+            number = self._number(node) if kind or node.name or node.test_id else ""
+            title = f"{number} {kind or node.role}{self._facts(node, node.name)}"
             yield f"\n{title}\n\x01\n"
             yield from self._inside(node, False)
             yield "\n\x02\n"

@@ -8,6 +8,7 @@ from typing import Any
 from taskwalk.agent import acting
 from taskwalk.agent.body import Refused
 from taskwalk.agent.conversation import ACT, Call, Result
+from taskwalk.agent.models import forbids_model
 from taskwalk.agent.moves import move_for
 from taskwalk.agent.talk import Agent, Talk, schema
 from taskwalk.authoring.boundary import Stopped
@@ -19,7 +20,6 @@ from taskwalk.language.variables import fill
 from taskwalk.plan.model import Step
 from taskwalk.results.model import ItemResult, StepResult, Usage
 from taskwalk.running.items.step import Stepper
-from taskwalk.running.ladder.rungs import forbids_model
 from taskwalk.running.learning.model_guards import model_sites, refuse_unasked, site_of
 from taskwalk.ui import actions as a
 from taskwalk.ui.snapshot import Node, Snapshot

@@ -28,7 +28,7 @@ class Draft:
 
 
 class _Fault(Exception):
-    """Its text is a name that prompts/messages/redraft.md explains."""
+    """Its text is a name that agent/messages/redraft.md explains."""
 
 
 def read_draft(given: Mapping[str, Any], stepper: Stepper, prompts: Prompts) -> Draft:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from taskwalk.agent.models import forbids_model
 from taskwalk.errors import StepError, UnreadableFile, UsageError
 from taskwalk.language import variables
 from taskwalk.language.printer import sentence
@@ -27,7 +28,6 @@ from taskwalk.plan.readers.structured.records import record_case
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.yaml_tree import load_yaml
 from taskwalk.platforms import PHONES
-from taskwalk.running.ladder.rungs import forbids_model
 from taskwalk.running.masking import secrets_of
 from taskwalk.running.values import texts_of
 from taskwalk.secrets import REFERENCE, Secrets

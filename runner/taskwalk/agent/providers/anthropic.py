@@ -1,9 +1,10 @@
 """Claude, through the Messages API."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
-from anthropic import Anthropic
+from anthropic import Anthropic, DefaultHttpxClient
 from PIL import Image
 
 from taskwalk.agent.conversation import Brief, Call, Conversation, Reply, Result, View
@@ -19,9 +20,10 @@ from taskwalk.agent.providers.content import (
     read_call,
     said,
 )
-from taskwalk.agent.providers.failures import refusal
+from taskwalk.agent.providers.network import http_client
 from taskwalk.agent.providers.prices import Tokens
 from taskwalk.agent.providers.quirks import quirks_of
+from taskwalk.agent.providers.schemas import portable
 
 _MAX_TOKENS = 8192
 _PAUSED_TURNS = 3
@@ -51,7 +53,10 @@ def begin(connection: Connection, brief: Brief) -> Conversation:
 
 @cache
 def _client(endpoint: Endpoint) -> Anthropic:
-    return Anthropic(api_key=endpoint.key, base_url=endpoint.address, max_retries=0)
+    # The SDK adds that path itself, and other tools' settings often hold it.
+    address = re.sub(r"/v1(?:/messages)?/*$", "", endpoint.address)
+    http = http_client(DefaultHttpxClient, endpoint)
+    return Anthropic(api_key=endpoint.key, base_url=address, max_retries=0, http_client=http)
 
 
 class _Messages:
@@ -79,8 +84,6 @@ class _Messages:
         messages = [*self._history, {"role": "user", "content": turn}]
         blocks, stop = self._complete(messages)
         text = "".join(as_text(block.get("text")) for block in blocks)
-        if stop == "refusal":
-            raise refusal(self._connection.endpoint, text)
         if stop == "model_context_window_exceeded":
             raise self._connection.error("context")
         cut_off = stop in _UNFINISHED
@@ -103,6 +106,9 @@ class _Messages:
             so_far = [{"role": "assistant", "content": blocks}] if blocks else []
             request = {**self._fixed(), "messages": cached + so_far}
             data = self._connection.call(request, self._post, _count, deadline=deadline)
+            if data.get("stop_reason") == "refusal":
+                why = as_text(as_object(data.get("stop_details")).get("explanation"))
+                raise self._connection.error("refused", why)
             if not isinstance(data.get("content"), list):
                 raise self._connection.error("invalid")
             blocks = blocks + [
@@ -126,7 +132,11 @@ class _Messages:
             "system": [_text(self._brief.system) | _CACHE],
         }
         tools: list[Json] = [
-            {"name": tool.name, "description": tool.description, "input_schema": dict(tool.schema)}
+            {
+                "name": tool.name,
+                "description": tool.description,
+                "input_schema": portable(tool.schema),
+            }
             for tool in self._brief.tools
         ]
         kind = self._quirks.computer_tool

@@ -1,20 +1,24 @@
 """The Chat Completions format, as far as `compatible` and `uitars` share it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from openai import OpenAI
+from openai import DefaultHttpxClient, OpenAI
 from PIL import Image
 
 from taskwalk.agent.providers import Endpoint
 from taskwalk.agent.providers.content import Json, as_count, as_object, data_url, said
+from taskwalk.agent.providers.network import http_client
 from taskwalk.agent.providers.prices import Tokens
 
 
 @cache
 def client(endpoint: Endpoint) -> OpenAI:
+    address = re.sub(r"/(?:chat/completions|responses)/*$", "", endpoint.address)
+    http = http_client(DefaultHttpxClient, endpoint)
     # The SDK insists on a key, and a server that needs none ignores it.
-    return OpenAI(api_key=endpoint.key or "none", base_url=endpoint.address, max_retries=0)
+    return OpenAI(api_key=endpoint.key or "none", base_url=address, max_retries=0, http_client=http)
 
 
 def user_message(text: str, images: Iterable[Image.Image]) -> Json:

@@ -7,6 +7,7 @@ from taskwalk.agent.conversation import Brief, Call, Conversation, Reply, Result
 from taskwalk.agent.providers import chat
 from taskwalk.agent.providers.connection import Attempt, Connection
 from taskwalk.agent.providers.content import (
+    NOTHING,
     Json,
     as_object,
     as_objects,
@@ -15,7 +16,10 @@ from taskwalk.agent.providers.content import (
     result_text,
     said,
 )
-from taskwalk.agent.providers.failures import refusal
+from taskwalk.agent.providers.quirks import quirks_of
+from taskwalk.agent.providers.schemas import NOT_IN_A_GRAMMAR, portable
+
+_BETWEEN: Json = {"role": "assistant", "content": NOTHING}
 
 
 def begin(connection: Connection, brief: Brief) -> Conversation:
@@ -27,6 +31,7 @@ class _Chat:
         self._connection = connection
         self._api = chat.client(connection.endpoint).chat.completions.with_streaming_response
         self._history: list[Json] = [{"role": "system", "content": said(brief.system)}]
+        self._quirks = quirks_of(connection.endpoint)
         self._ids: set[str] = set()
         self._fixed: Json = {"model": connection.endpoint.model}
         if brief.tools:
@@ -36,7 +41,7 @@ class _Chat:
                     "function": {
                         "name": tool.name,
                         "description": tool.description,
-                        "parameters": dict(tool.schema),
+                        "parameters": portable(tool.schema, NOT_IN_A_GRAMMAR),
                     },
                 }
                 for tool in brief.tools
@@ -55,6 +60,7 @@ class _Chat:
                 {"role": "tool", "tool_call_id": result.call.id, "content": result_text(result)}
                 for result in results
             ),
+            *([_BETWEEN] if results and self._quirks.answers_after_tools else []),
             chat.user_message(view.text, images),
         ]
         plain = chat.text_only(messages)
@@ -78,7 +84,7 @@ class _Chat:
         choice = next(iter(as_objects(data.get("choices"))), {})
         message = as_object(choice.get("message"))
         if message.get("refusal") or choice.get("finish_reason") == "content_filter":
-            raise refusal(self._connection.endpoint, as_text(message.get("refusal")))
+            raise self._connection.error("refused", as_text(message.get("refusal")))
         if not message:
             raise self._connection.error("invalid")
         content = message.get("content")
@@ -90,8 +96,8 @@ class _Chat:
         if calls:
             kept["tool_calls"] = list(map(_echo, asked, calls))
             # Some servers refuse a call that comes back without the reasoning that led to it.
-            if message.get("reasoning_content"):
-                kept["reasoning_content"] = message["reasoning_content"]
+            thoughts = ("reasoning_content", "reasoning_details")
+            kept |= {key: message[key] for key in thoughts if message.get(key)}
         return Reply(text, calls, cut_off), kept
 
     def _call(self, asked: Json) -> Call:

@@ -13,7 +13,6 @@ from taskwalk.agent.providers import Endpoint
 from taskwalk.agent.providers.content import Json
 from taskwalk.agent.providers.failures import (
     LASTING,
-    PASSING,
     Failure,
     Kind,
     explain,
@@ -111,8 +110,8 @@ class Connection:
             self.account.spend(Tokens(_estimate(request), _estimate(data)), estimated=True)
         return data
 
-    def error(self, kind: Kind) -> StepError:
-        return explain(Failure(kind), self.endpoint)
+    def error(self, kind: Kind, words: str = "") -> StepError:
+        return explain(Failure(kind, words), self.endpoint)
 
     def _pause(self, failure: Failure, tries: int, deadline: float) -> float:
         """How long to wait before the next try. Raises where there is to be none."""
@@ -120,7 +119,7 @@ class Connection:
         if failure.kind in LASTING:
             self.account.stop(failure.kind)
             more = "It is not called again in this run."
-        elif failure.kind in PASSING and (failure.kind == "rate" or tries < len(PAUSES)):
+        elif failure.may_pass and (failure.kind == "rate" or tries < len(PAUSES)):
             # Uneven, so that runs which were limited together don't come back together.
             pause = PAUSES[min(tries, len(PAUSES) - 1)] * random.uniform(0.75, 1)
             pause = max(pause, failure.retry_after or 0)

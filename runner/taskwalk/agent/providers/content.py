@@ -14,7 +14,8 @@ Json = dict[str, Any]
 NOTHING = "…"
 """Stands for an empty text, which the services refuse."""
 _LONG_EDGE = 1568
-_LARGEST_PNG = 1_000_000
+_LARGEST_PNG = 500_000
+"""A step's pictures stay in Claude's history, and a request may have 32 MB."""
 
 
 def encoded(image: Image.Image) -> tuple[str, str]:

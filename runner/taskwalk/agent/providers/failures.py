@@ -9,31 +9,36 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from taskwalk.agent.providers import Endpoint
-from taskwalk.agent.providers.content import as_object, as_text
+from taskwalk.agent.providers.content import as_object, as_objects, as_text
 from taskwalk.errors import StepError
 from taskwalk.secrets import MASK, Secrets
 
 Kind = Literal[
-    "key", "quota", "model", "address", "context", "rate", "down", "unreachable", "invalid", "other"
-]
+    "key", "quota", "model", "address", "context", "refused", "rate", "down", "unreachable",
+    "invalid", "other",
+]  # fmt: skip
 
-# Services disagree on the status of these, so their words decide. The first match wins.
+# Services disagree on the status of these, so their codes and words decide. The first match wins.
 _BY_WORDS: tuple[tuple[Kind, str], ...] = (
     (
         "quota",
-        r"insufficient[_ ](quota|balance|credit)|credit balance|billing_(error|hard_limit)"
-        r"|AccountOverdue|SetLimitExceeded|spend(ing)?[_ ]limit|API usage limits",
+        r"insufficient[_ ](quota|balance|credit)|credit[_ ]balance|billing_(error|hard_limit)"
+        r"|AccountOverdue|SetLimitExceeded|spend(ing)?[_ ]limit|API usage limits"
+        r"|usage_limit_exceeded",
     ),
     (
         "context",
-        r"context[_ ](length|window|size)|prompt is too long|request_too_large|maximum context",
+        # One that is larger than a minute's tokens comes as a rate limit, which no wait would lift.
+        r"context[_ ](length|window|size)|prompt is too long|request[_ ]too[_ ]large"
+        r"|maximum context",
     ),
+    ("refused", r"policy_violation|bio_policy|invalid_prompt|content_filter|SensitiveContent"),
     (
         "model",
         r"model_not_found|ModelNotOpen|InvalidEndpointOrModel|not_found_error model:"
         r"|(unknown|invalid) model|model\b.{0,80}(not found|does not exist)",
     ),
-    ("key", r"invalid_api_key|API key not valid"),
+    ("key", r"invalid_api_key|API key not valid|organization_on_hold"),
     ("rate", r"rate_limit"),
     ("down", r"overloaded|server_error"),
 )
@@ -49,6 +54,7 @@ _BY_STATUS: dict[int, Kind] = {
     429: "rate",
 }
 _ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal|content\b.{0,40}\bstring", re.I)
+_ABOUT_THESE_IMAGES = re.compile(r"at most [1-9]\d* image|too (?:large|many)", re.I)
 
 _EXPLANATIONS: dict[Kind, str] = {
     "key": 'The service refused the key for {model}. Check {key}, or run "taskwalk configure".',
@@ -58,6 +64,8 @@ _EXPLANATIONS: dict[Kind, str] = {
     "{address}: its path often ends in /v1.",
     "context": "This step is too much for the context of {model}. Split the step, shorten the "
     "rules, or use a model with a larger context.",
+    "refused": "The model {model} refused this step. Write the step as literal sentences, or "
+    "reword it.",
     "rate": "The service is limiting the calls to {model}. Try later, or raise request_timeout "
     "to wait longer.",
     "down": "The service for {model} has a fault or is overloaded. Try later.",
@@ -74,7 +82,7 @@ LASTING: dict[Kind, str] = {
     "address": "the model was not found at its address earlier in this run",
 }
 """The failures that no later call would escape, and how each is recalled."""
-PASSING: tuple[Kind, ...] = ("rate", "down", "unreachable")
+_PASSING: tuple[Kind, ...] = ("rate", "down", "unreachable")
 
 
 @dataclass
@@ -84,21 +92,34 @@ class Failure(Exception):
     """The service's own. They may hold the key."""
     status: int | None = None
     retry_after: float | None = None
+    should_retry: bool | None = None
+    """The service's own word on that, where it gave one."""
+
+    @property
+    def may_pass(self) -> bool:
+        return self.kind in _PASSING if self.should_retry is None else self.should_retry
 
     @property
     def is_about_images(self) -> bool:
-        return self.kind in ("other", "down", "address") and bool(_ABOUT_IMAGES.search(self.words))
+        """Whether the model takes none at all."""
+        is_so = _ABOUT_IMAGES.search(self.words) and not _ABOUT_THESE_IMAGES.search(self.words)
+        return self.kind in ("other", "down", "address") and bool(is_so)
 
 
 def from_body(body: object, status: int | None = None) -> Failure:
     """`status` is None for an error that came inside a reply or a stream."""
+    body = next(iter(as_objects(body)), body)  # Gemini puts it into a list.
     error = as_object(body).get("error") or body
     fields = as_object(error)
     words = as_text(error) or as_text(fields.get("message")) or str(fields.get("detail") or "")
-    clues = f"{fields.get('code')} {fields.get('type')} {words}"
+    code = as_object(fields.get("details")).get("error_code") or fields.get("code")
+    clues = f"{code} {fields.get('type')} {words}"
     kind = next((kind for kind, way in _BY_WORDS if re.search(way, clues, re.I)), None)
     if status == 401 and kind != "quota":
         kind = "key"
+    # A server that is still loading its model, or has lost it, may have it on the next try.
+    if kind == "model" and (status or 0) >= 500:
+        kind = None
     by_status = _BY_STATUS.get(status or 0, "down" if (status or 0) >= 500 else "other")
     return Failure(kind or by_status, words, status)
 
@@ -111,7 +132,9 @@ def from_exception(error: Exception) -> Failure | None:
     if "APIStatusError" in family:
         facts = vars(error)
         failure = from_body(facts.get("body"), facts["response"].status_code)
-        failure.retry_after = _retry_after(facts["response"].headers)
+        headers = facts["response"].headers
+        failure.retry_after = _retry_after(headers)
+        failure.should_retry = {"true": True, "false": False}.get(headers.get("x-should-retry"))
         return failure
     if family & {"APIConnectionError", "RequestError"}:
         return Failure("unreachable", str(error.__cause__ or error))
@@ -132,14 +155,6 @@ def explain(failure: Failure, endpoint: Endpoint, more: str = "") -> StepError:
     status = f"HTTP {failure.status}" if failure.status else ""
     detail = ": ".join(filter(None, [status, quoted(failure.words, endpoint)]))
     return StepError(" ".join(filter(None, [text, more, detail and f"({detail})"])))
-
-
-def refusal(endpoint: Endpoint, words: str = "") -> StepError:
-    detail = f" ({quoted(words, endpoint)})" if words.strip() else ""
-    return StepError(
-        f"The model {endpoint} refused this step. Write the step as literal sentences, "
-        f"or reword it.{detail}"
-    )
 
 
 def quoted(words: str, endpoint: Endpoint) -> str:

@@ -19,9 +19,10 @@ from taskwalk.agent.providers.content import (
     result_text,
     said,
 )
-from taskwalk.agent.providers.failures import quoted, refusal
+from taskwalk.agent.providers.failures import quoted
 from taskwalk.agent.providers.prices import Tokens
 from taskwalk.agent.providers.quirks import quirks_of
+from taskwalk.agent.providers.schemas import portable
 from taskwalk.errors import StepError
 
 
@@ -44,7 +45,12 @@ class _Responses:
         screenshot = view.image if self._connection.account.sees_images() else None
         self._screenshot = screenshot or self._screenshot
         if screenshot and not self._history and self._quirks.computer_tool:
-            self._has_computer = computer.is_wanted(self._connection, self._brief)
+            # With its computer tool, the service refuses a second image in the messages.
+            settings = self._connection.settings
+            shows_more = settings.earlier_screenshots or settings.previous_screenshot == "alone"
+            self._has_computer = (
+                computer.is_wanted(self._connection, self._brief) and not shows_more
+            )
         # A computer call's output is a screenshot and nothing else, so its text goes here.
         told = [result_text(r) for r in results if r.call.id in self._computer_calls]
         text = "\n\n".join([*told, view.text])
@@ -72,7 +78,7 @@ class _Responses:
                 "type": "function",
                 "name": tool.name,
                 "description": tool.description,
-                "parameters": dict(tool.schema),
+                "parameters": portable(tool.schema),
                 "strict": False,
             }
             for tool in self._brief.tools
@@ -113,7 +119,7 @@ class _Responses:
         ]
         refused = "".join(as_text(part.get("refusal")) for part in parts)
         if refused or as_object(data.get("incomplete_details")).get("reason") == "content_filter":
-            raise refusal(self._connection.endpoint, refused)
+            raise self._connection.error("refused", refused)
         text = "".join(as_text(part.get("text")) for part in parts)
         cut_off = data.get("status") not in ("completed", None)
         asked = [item for item in items if item.get("type") in ("function_call", "computer_call")]

@@ -18,6 +18,8 @@ class Quirks:
     """Which of the UI-TARS prompt's action spaces it was trained on."""
     boxes_in_pixels: bool = False
     """Its `start_box` is in pixels, not in thousandths of the image."""
+    answers_after_tools: bool = False
+    """Its template refuses a user's message straight after a tool's."""
 
 
 # The first match wins. A name that nobody knows is taken for a newer model.
@@ -30,7 +32,9 @@ _QUIRKS: dict[str, Quirks] = {
     ),
     r"anthropic:": Quirks(computer_tool="computer_toolset_20260801"),
     r"openai:(gpt-[34]|chatgpt|.*-chat)": Quirks(reasons=False),
+    r"openai:(o\d|gpt-5(\.[1-3])?(-|$))": Quirks(),
     r"openai:": Quirks(computer_tool="computer"),
+    r"compatible:.*(mi[sx]|minis|magis|devs|codes|pix)tral": Quirks(answers_after_tools=True),
     r"uitars:doubao.*ui-tars": Quirks(reasons=False),
     r"uitars:(doubao|ep-)": Quirks(),
     r"uitars:.*tars-(2|7|72)b": Quirks(reasons=False, action_form="boxes"),

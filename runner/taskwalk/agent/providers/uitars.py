@@ -16,7 +16,7 @@ from taskwalk.agent.providers.content import (
     result_text,
     said,
 )
-from taskwalk.agent.providers.failures import Failure, refusal
+from taskwalk.agent.providers.failures import Failure
 from taskwalk.agent.providers.quirks import quirks_of
 from taskwalk.agent.providers.uitars_calls import Frame, read_reply
 from taskwalk.bundled import bundled_folder
@@ -60,7 +60,7 @@ class _Tars:
         data = self._connection.call({**self._fixed, "messages": messages}, self._post, chat.count)
         text = data["text"]
         if data["refusal"] or data["finish"] == "content_filter":
-            raise refusal(self._connection.endpoint, data["refusal"])
+            raise self._connection.error("refused", data["refusal"])
         self._history = [*chat.text_only(messages), {"role": "assistant", "content": said(text)}]
         # A stream that ends without a reason has broken off.
         if data["finish"] in ("length", ""):

@@ -19,6 +19,7 @@ class Tool:
         name: str,
         description: str,
         input_schema: Mapping[str, Any] | None = None,
+        *,
         is_cacheable: bool = False,
     ) -> None:
         self.name = name

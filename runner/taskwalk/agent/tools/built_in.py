@@ -66,7 +66,9 @@ class _Builtin(Tool):
         if required := [one for one in names if not one.endswith("?")]:
             schema["required"] = required
         # The others carry, or lead to, what a model made of one night's screen.
-        super().__init__(name, description, schema, work in (_save_screenshot, _focus_window))
+        super().__init__(
+            name, description, schema, is_cacheable=work in (_save_screenshot, _focus_window)
+        )
         self._desk = desk
         self._work = work
 

@@ -44,7 +44,7 @@ class FunctionTool(Tool):
             function.__name__,
             "\n".join(filter(None, paragraphs)),
             schema,
-            bool(getattr(function, "is_cacheable", False)),
+            is_cacheable=bool(getattr(function, "is_cacheable", False)),
         )
 
     def __call__(self, /, **arguments: Any) -> object:

@@ -7,8 +7,10 @@ import logging
 import re
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from taskwalk.agent.tools import Tool
@@ -19,7 +21,8 @@ log = logging.getLogger(__name__)
 
 FILE = "helpers/get_tools.py"
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
-_AGENTS_OWN = (
+_ARGUMENT = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
+RESERVED = (
     "act", "done", "cannot", "state_checks", "not_met", "answer", "computer", "list_controls",
     "ask_person",
 )  # fmt: skip
@@ -31,6 +34,7 @@ class ProjectTools:
     def __init__(self, project: Path) -> None:
         self._project = project
         self._lock = threading.Lock()
+        self._modules: dict[str, ModuleType] = {}
         self._loaded: Mapping[str, Tool] | StepError | None = None
 
     @property
@@ -41,20 +45,37 @@ class ProjectTools:
         with self._lock:
             if self._loaded is None:
                 try:
-                    self._loaded = _named(self._listed()) if self.has_file else {}
+                    with self.imports():
+                        self._loaded = _named(self._listed()) if self.has_file else {}
                 except StepError as error:
                     self._loaded = error
         if isinstance(self._loaded, StepError):
             raise StepError(str(self._loaded))
         return self._loaded
 
+    @contextmanager
+    def imports(self) -> Iterator[None]:
+        """The project's start at the project, as in `from helpers.tools import …`.
+
+        Only while its code runs, since a program that embeds taskwalk may have its own `helpers`.
+        """
+        if not self.has_file:
+            yield
+            return
+        hosts, folder = _take_helpers(), str(self._project)
+        sys.modules.update(self._modules)
+        sys.path.insert(0, folder)
+        try:
+            yield
+        finally:
+            with suppress(ValueError):
+                sys.path.remove(folder)
+            self._modules = _take_helpers()
+            sys.modules.update(hosts)
+
     def _listed(self) -> list[object]:
         spec = importlib.util.spec_from_file_location("helpers.get_tools", self._project / FILE)
         assert spec and spec.loader
-        # Its own imports start at the project: `from helpers.tools import …`.
-        sys.path.insert(0, str(self._project))
-        for loaded in [name for name in sys.modules if name.partition(".")[0] == "helpers"]:
-            del sys.modules[loaded]
         try:
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
@@ -65,6 +86,11 @@ class ProjectTools:
             log.warning("%s raised an error", FILE, exc_info=True)
             raise StepError(f"{FILE} could not be loaded: {describe(error)}") from error
         raise StepError(f"{FILE} needs a function get_agent_tools() that returns a list of tools.")
+
+
+def _take_helpers() -> dict[str, ModuleType]:
+    names = [name for name in list(sys.modules) if name.partition(".")[0] == "helpers"]
+    return {name: sys.modules.pop(name) for name in names}
 
 
 def describe(error: BaseException) -> str:
@@ -84,7 +110,7 @@ class _Adopted(Tool):
             given.name,
             str(getattr(given, "description", "") or ""),
             json.loads(json.dumps(schema)),
-            bool(getattr(given, "is_cacheable", False)),
+            is_cacheable=bool(getattr(given, "is_cacheable", False)),
         )
         self._given = given
 
@@ -99,12 +125,17 @@ def _named(listed: list[object]) -> dict[str, Tool]:
         called = f'{FILE} has a tool called "{tool.name}"'
         if not isinstance(tool.name, str) or not _NAME.fullmatch(tool.name):
             raise StepError(f"{called}. Name it with 1 to 64 of a-z, A-Z, 0-9, _ and -.")
-        if tool.name in _AGENTS_OWN:
-            raise StepError(f"{called}. Rename it: taskwalk keeps {', '.join(_AGENTS_OWN)}.")
+        if tool.name in RESERVED:
+            raise StepError(f"{called}. Rename it: taskwalk keeps {', '.join(RESERVED)}.")
         if tool.name in tools:
             raise StepError(f'{FILE} has two tools called "{tool.name}". Rename one.')
         if problem := schema_problem(tool.input_schema):
             raise StepError(f"{called}, whose input_schema is not valid: {problem}.")
+        for name in tool.input_schema["properties"]:
+            if not _ARGUMENT.fullmatch(name):
+                raise StepError(
+                    f'{called}. Name its "{name}" with 1 to 64 of a-z, A-Z, 0-9, _, . and -.'
+                )
         tools[tool.name] = tool
     return tools
 

@@ -74,8 +74,9 @@ class Toolbox:
     def _run(self, tool: Tool, arguments: Mapping[str, object]) -> Output:
         tool_arguments.validate(tool, arguments)
         try:
-            result = tool(**arguments)
-            return self._output(_awaited(result) if inspect.isawaitable(result) else result)
+            with self._project_tools.imports():
+                result = tool(**arguments)
+                return self._output(_awaited(result) if inspect.isawaitable(result) else result)
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             if not isinstance(error, StepError):
                 log.warning("The tool %s raised an error", tool.name, exc_info=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from taskwalk.agent.models import Models
+from taskwalk.agent.models import Models, forbids_model
 from taskwalk.agent.prompts import Prompts
 from taskwalk.agent.talk import Agent
 from taskwalk.agent.tools.built_in import Desktop
@@ -18,7 +18,6 @@ from taskwalk.running.items.sites import Sites
 from taskwalk.running.items.stages import Stages
 from taskwalk.running.items.step import Stepper
 from taskwalk.running.ladder.evaluating import Evaluator
-from taskwalk.running.ladder.rungs import forbids_model
 from taskwalk.running.learning.body import GuardedBody
 from taskwalk.running.learning.memory import Memory
 from taskwalk.running.learning.model_guards import Confirm

@@ -8,6 +8,7 @@ from taskwalk.agent import acting
 from taskwalk.agent.body import GaveUp
 from taskwalk.agent.judging import state_checks
 from taskwalk.agent.opinions import Opinion, judge_picture, review
+from taskwalk.language.grammar import parse
 from taskwalk.language.printer import sentence
 from taskwalk.language.understand import Line
 from taskwalk.recordings.model import Part
@@ -90,7 +91,9 @@ def _loses_a_variable(line: Line, sentences: Sequence[str]) -> bool:
 def as_decision(part: Part) -> Part:
     """What it remembered is kept, so that the model can be told the names that checks use."""
     text = re.sub(r"^ask the model: *", "", part.sentence, flags=re.IGNORECASE)
-    remembers = (one for one in part.do if one.startswith("Remember "))
+    remembers = (
+        one for one in part.do if isinstance(next(iter(parse(one) or ()), None), a.Remember)
+    )
     return part.model_copy(update={"do": (sentence(a.AskModel(text)), *remembers)})
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from taskwalk.agent.models import forbids_model
 from taskwalk.agent.opinions import Picture, evaluate
 from taskwalk.agent.talk import Agent
-from taskwalk.errors import StepError, TaskwalkError
+from taskwalk.errors import StepError, TaskwalkError, ended
 from taskwalk.results.model import Evaluation, StepResult, Usage
-from taskwalk.running.ladder.rungs import forbids_model
 from taskwalk.running.learning.body import GuardedBody
 from taskwalk.running.watching.capture import Shot, shoot
 
@@ -72,7 +72,7 @@ class Evaluator:
             self.usage += agent.usage
         return Evaluation(
             outcome=outcome or "error",
-            reason=f"{reason.strip().rstrip('.')}.",
+            reason=ended(reason.strip()),
             answered=outcome is not None,
             model=model,
             # A server may turn pictures down only now, and be asked again without them.

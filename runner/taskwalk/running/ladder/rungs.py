@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskwalk.agent.body import Job
+from taskwalk.agent.models import forbids_model
 from taskwalk.agent.talk import Agent
 from taskwalk.errors import StepError
 from taskwalk.language.printer import sentence
@@ -16,7 +17,6 @@ from taskwalk.running.learning.body import GuardedBody
 from taskwalk.running.learning.lesson_drafts import Draft
 from taskwalk.running.learning.memory import Memory
 from taskwalk.running.learning.notebook import Page
-from taskwalk.settings import Settings
 
 _DEAREST_LAST: tuple[How, ...] = ("literal", "replay", "model", "judged", "healed")
 
@@ -29,10 +29,6 @@ class NeedsModel(StepError):
 
 class Assumed(Exception):
     """A precondition that nothing can act on."""
-
-
-def forbids_model(settings: Settings) -> bool:
-    return settings.engine == "literal" or settings.cache_strategy == "execute"
 
 
 @dataclass

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from taskwalk.errors import StepError
 from taskwalk.running.acting.guards import pressed_by
 from taskwalk.running.addresses import rewritten, site_guard
+from taskwalk.running.learning import sensitive
 from taskwalk.settings import Settings
 from taskwalk.ui import actions as a
 from taskwalk.ui.finding.describe import describe
@@ -16,22 +17,6 @@ from taskwalk.ui.text import contains
 
 Confirm = Callable[[str], bool]
 
-# What a control's name must hold to be sensitive, and what a step must hold to have asked for it.
-_SENSITIVE = {
-    r"delete|remove|erase|destroy|discard|trash|wipe|retire|deactivate|close account": (
-        r"(?:delet|remov|eras|destroy|discard|trash|retir|deactivat)\w*|wipe[sd]?|clear(?:s|ed)?"
-        r"|clean(?:s|ed)?|empty|rid of|take .*\b(?:off|out)|throw .*\b(?:away|out)|close .*account"
-    ),
-    r"pay|buy|purchase|place (?:\w+ )?order|confirm (?:order|payment)|subscribe|transfer": (
-        r"pays?|paid|payment|buys?|purchas\w*|check ?out|subscri\w*|transfers?|^order"
-        r"|(?:place|complete|finish|confirm|submit|make)s? (?:\w+ ){0,2}order"
-    ),
-    r"send|publish|invite": (
-        r"sends?|sent|publish\w*|invit\w*|submits?|posts?|requests?|reply|^(?:e-?mail|message)"
-    ),
-}
-_FORBIDDING = re.compile(r"\b(?:do not|don['’]t|never|without|not)\b[^.,;]*", re.IGNORECASE)
-
 
 def refuse_unasked(
     action: a.ScreenAction,
@@ -40,7 +25,7 @@ def refuse_unasked(
     step: str,
     confirm: Confirm | None,
 ) -> None:
-    asked = _FORBIDDING.sub(" ", step)
+    asked = sensitive.without_prohibitions(step)
     for node in pressed_by(action, nodes, snapshot):
         name = name_of(node, snapshot)
         is_control = node.role in (*PRESSABLE, "img") or "clickable" in node.states
@@ -50,14 +35,12 @@ def refuse_unasked(
             or (name and contains(asked, name))
         ):
             continue
-        for signs, requests in _SENSITIVE.items():
-            is_sensitive = re.search(rf"\b(?:{signs})\b", " ".join([name, *node.hints]), re.I)
-            if is_sensitive and not re.search(rf"\b(?:{requests})\b", asked, re.I | re.M):
-                seen = describe(node, snapshot)
-                wish = f"The model wants to press {seen}, which the step doesn't ask for"
-                if not (confirm and confirm(f"{wish}. Allow it?")):
-                    raise StepError(f"{wish}. Nobody confirmed that, so nothing was pressed.")
-                return
+        if sensitive.is_unasked(" ".join([name, *node.hints]), asked):
+            seen = describe(node, snapshot)
+            wish = f"The model wants to press {seen}, which the step doesn't ask for"
+            if not (confirm and confirm(f"{wish}. Allow it?")):
+                raise StepError(f"{wish}. Nobody confirmed that, so nothing was pressed.")
+            return
 
 
 def model_sites(settings: Settings, base: str, texts: Iterable[str]) -> Callable[[str], bool]:

@@ -37,8 +37,10 @@ class Page:
         if part := self.find(line):
             self.recorded.remove(part)
         # A claim whose checks were edited away would pass on nothing.
-        is_hollow = part and line.checks and not (part.checks or part.assumed)
-        return None if is_hollow and line.meaning is None else part
+        if not part or not line.checks or part.checks or part.assumed:
+            return part
+        # A literal sentence that was healed has its checks among its actions.
+        return part if line.meaning and part.do else None
 
     def blank(self, line: Line) -> Part:
         return Part(sentence=self.veil(line.text), claim=line.is_claim)
