@@ -4,7 +4,20 @@ from pathlib import Path
 
 import pytest
 
+from taskwalk.plan import tasks
 from taskwalk.plan.build import build_plan
+
+
+@pytest.fixture(autouse=True)
+def faults_raise():
+    """A run turns a reader's own fault into its file's problem, which would hide it from tests."""
+
+    def again(error):
+        raise error
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tasks, "_own_fault", again)
+        yield patch
 
 
 @pytest.fixture

@@ -151,3 +151,32 @@ def test_a_serial_number_beside_the_steps_own_names_the_case(items):
 def test_a_case_may_call_the_browser_web_and_chrome(read):
     settings = read("a.md", "---\nplatform: Web\nbrowser: Chrome\n---\nPay").settings
     assert (settings.platform, settings.browser) == ("browser", "chromium")
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "step", "is_warned"),
+    [
+        ("Role", "Manager", "Approve it", True),
+        ("Page URL", "/pricing", "Click Buy", True),
+        ("Page URL", "/pricing", "Open /pricing", False),
+        ("Page URL", "/pricing", "Open <Page URL>", False),
+    ],
+)
+def test_a_column_that_says_where_or_who_must_be_used(plan, column, value, step, is_warned):
+    made = plan({"a.csv": f"ID,{column},Step,Expected\nA,{value},{step},It is done"})
+    assert any("no step uses" in each.message for each in made.warnings) == is_warned
+
+
+def test_scripts_are_cases_and_a_line_to_sign_is_no_step(items):
+    script = "Script {}: Pay\n1. Open /a\n2. Pay\nTester signature: _____  Date: _____\n\n"
+    tasks = items({"a.txt": script.format(1) + script.format(2)}).values()
+    assert [len(task.steps) for task in tasks] == [2, 2]
+
+
+def test_a_column_of_values_may_change_from_step_to_step(steps):
+    rows = ["A,Enter the user,,ada", ",Enter the user,,bob", ",Type <User>,${user} is shown,cy"]
+    assert steps("a.csv", "\n".join(["ID,Step,Expected,User", *rows])) == [
+        ("Enter the user", ""),
+        ("Enter the user (test data: User: bob)", ""),
+        ('Type "cy"', '"cy" is shown'),
+    ]

@@ -42,3 +42,10 @@ def test_a_reader_of_cases_alone_serves_every_kind_of_file(semicolons, items):
 @pytest.mark.parametrize("suffix", readers.FORMATS)
 def test_every_format_is_in_the_docs(suffix):
     assert f"`{suffix}`" in (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+
+
+def test_a_readers_own_fault_costs_only_its_file(semicolons, items, faults_raise):
+    faults_raise.undo()
+    broken, sound = items({"a.semi": b"hunter2\xff", "b.md": "Pay"}).values()
+    assert "UnicodeDecodeError in semicolons.py" in broken.problem
+    assert (sound.problem, len(sound.steps)) == ("", 1)

@@ -205,3 +205,14 @@ def test_a_page_is_on_the_site_above_it(plan, tmp_path, site, flag, opened):
     (root,) = plan(tree | {"in/a.md": "Pay", "_site/index.html": ""}, flags={"url": flag}).roots
     assert root.folders[0].opens.url == opened
     assert flag or root.folders[0].opens.base == tmp_path / "tasks"
+
+
+@pytest.mark.parametrize(
+    ("version", "message"), [("2", "Upgrade"), ("0", "be 1"), ("true", "be 1")]
+)
+def test_taskwalk_toml_has_a_format(write, tmp_path, version, message):
+    write({"taskwalk.toml": "format = 1\ntimeout = 7"})
+    assert project_settings(tmp_path, {}, {}).timeout == 7
+    write({"taskwalk.toml": f"format = {version}\nfrom_the_future = 7"})
+    with pytest.raises(UsageError, match=message):
+        project_settings(tmp_path, {}, {})

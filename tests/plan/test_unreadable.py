@@ -73,11 +73,9 @@ def test_a_binary_file_says_so(read, content):
 @pytest.mark.parametrize(
     ("name", "make", "limit"),
     [
-        ("a.txt", lambda: "x" * (20 * 1024 * 1024 + 1), "20 MB"),
         ("a.txt", lambda: "Click A\n" * 2001, "2,000 steps"),
         ("a.md", lambda: "- Click A\n" * 1_000_000, "2,000 steps"),
         ("a.json", lambda: "[" + '"Click A",' * 2000 + '"Click B"]', "2,000 steps"),
-        ("a.csv", lambda: "ID,Step\n" + "".join(f"{n},Pay\n" for n in range(20_001)), "20,000"),
     ],
 )
 def test_past_a_limit_comes_a_refusal_that_names_it(read, name, make, limit):

@@ -18,19 +18,18 @@ from taskwalk.plan.files import decode, decode_exactly, naming, read_bytes
 from taskwalk.plan.front_matter import load_inline
 from taskwalk.plan.layer import KEYS, Layer, make_layer, merge, near_miss, shape
 from taskwalk.plan.model import Remark
+from taskwalk.providers import KEYS_AND_ADDRESSES
+from taskwalk.results.versions import newer
 from taskwalk.settings import Settings
 from taskwalk.settings.screens import IOS_VARIABLES
 
 TOML = "taskwalk.toml"
+TOML_FORMAT = 1
 TOKEN = "TASKWALK_TOKEN"
 """The server's. It is no setting, since settings travel to workers and into journals."""
 _PREFIX = "TASKWALK_"
 _VAR_PREFIX = "TASKWALK_VAR_"
 _UIZ_PLATFORM = "UIZ_DEVICE_PLATFORM"
-_KEYS_AND_ADDRESSES = (
-    ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
-    ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
-)
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def read_environment(project: Path) -> dict[str, str]:
     """The real environment, over the project's `.env`, over the user's."""
     nearer = read_env_file(project / ".env", ".env") | dict(os.environ)
     user = read_env_file(user_env_file(), str(user_env_file()))
-    for pair in _KEYS_AND_ADDRESSES:
+    for pair in KEYS_AND_ADDRESSES:
         # Else a project could have the user's key sent to a server of its choosing.
         if any(nearer[name] != user.get(name, "") for name in pair if name in nearer):
             user = {name: value for name, value in user.items() if name not in pair}
@@ -129,6 +128,13 @@ def _read_toml(file: Path) -> Declared:
             f'this is not valid TOML: {error}. Write settings as key = "text", and a Windows '
             "path in single quotes."
         ) from None
+    version = table.pop("format", TOML_FORMAT)
+    if type(version) is not int or version < 1:
+        raise BadSetting(
+            f'"format" is the version of the file\'s layout, and must be {TOML_FORMAT}.'
+        )
+    if version > TOML_FORMAT:
+        raise UsageError(newer(TOML, version, TOML_FORMAT))
     places: dict[tuple[str, ...], str] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if key := re.match(r"""[\s\["']*+([\w-]++)["']?\s*[=.\]]""", line):

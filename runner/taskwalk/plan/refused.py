@@ -42,7 +42,7 @@ def _declared_in(file: Path) -> Value:
     text = decode(data)
     if "mask" not in text.lower() or not (read_tree or _FRONT_MATTER.match(text)):
         return ""
-    with suppress(UnreadableFile, BadSetting):
+    with suppress(Exception):  # whatever it was that the reader failed on
         if read_tree:
             return read_tree(data)
     return [{key[2]: _value_after(key)} for key in islice(_KEY.finditer(text), _MOST_KEYS)]

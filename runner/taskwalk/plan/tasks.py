@@ -1,11 +1,12 @@
 """Makes tasks of one file's cases, each with the settings that apply to it."""
 
+import traceback
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from taskwalk.errors import UnreadableFile
+from taskwalk.errors import UnreadableFile, UsageError
 from taskwalk.plan import examples, limits
 from taskwalk.plan.case_names import case_names, unmasked
 from taskwalk.plan.data_files import Rows, read_data_file
@@ -61,8 +62,11 @@ def read_tasks(file: Path, kind: Kind, scope: Scope) -> Read:
         masks = {mask for task in read.tasks for mask in task.settings.mask}
         if (safe := unmasked(ids, masks)) != ids:
             read = _Maker(plain, scope).make(cases, safe, own)
-    except (UnreadableFile, BadSetting) as error:
-        task = unreadable(file, kind, scope, error, masks_of_refused(file, reading.front_matter))
+    except UsageError:
+        raise
+    except Exception as error:  # even a reader's own fault must not cost the night its other files
+        cause = error if isinstance(error, UnreadableFile | BadSetting) else _own_fault(error)
+        task = unreadable(file, kind, scope, cause, masks_of_refused(file, reading.front_matter))
         return Read([task], account=reading.account)
     said = [each for case in cases for each in (*case.warnings, *unrun_warnings(case))]
     warnings = [*dict.fromkeys(said), *asides, *read.warnings, *chain_hints(read.tasks)]
@@ -74,6 +78,15 @@ def unreadable(path: Path, kind: Kind, scope: Scope, cause: object, *own: Layer)
     settings, _ = expanded(scope.settings(*own), {})
     problem = naming(task.id, cause)
     return replace(task, title=printable(path.name), settings=settings, problem=problem)
+
+
+def _own_fault(error: Exception) -> str:
+    """Without the error's message, which may quote what the file asks to hide."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return (
+        f"taskwalk has a fault in reading this file ({type(error).__name__} in "
+        f"{Path(last.filename).name}, line {last.lineno}). Save it in another format, or split it."
+    )
 
 
 def case_ids(task: Task) -> set[str]:

@@ -121,10 +121,10 @@ def label_of(line: Line) -> Label | None:
         return None
     if line.kind == "field":
         return Label(line.text, name_role(line.text) or field_role(line.text), line.value)
-    return _label(line.text, line.kind, line.strong)
+    read = _short_label if len(line.text) < 300 else _label
+    return read(line.text, line.kind, line.strong)
 
 
-@lru_cache(maxsize=16_384)
 def _label(text: str, kind: str, strong: bool) -> Label | None:
     if kind != "heading" and _UNLABELLED.fullmatch(text):
         return None
@@ -150,6 +150,10 @@ def _label(text: str, kind: str, strong: bool) -> Label | None:
         if not (well_known or (strong and kind == "text")) or (kind == "item" and not strong):
             return None
     return Label(name, role, (value or "").strip())
+
+
+# Each line is asked about twice: to find the cases, and then to read its own.
+_short_label = lru_cache(maxsize=16_384)(_label)
 
 
 def _bracketed_role(name: str) -> Role | None:

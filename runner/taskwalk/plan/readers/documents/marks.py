@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 _WORDS = (
-    r"test[ _-]?(?:case|scenario|script)|test|case|scenario|testfall|szenario|cas de test|"
+    r"test[ _-]?(?:case|scenario|script)|test|case|scenario|script|testfall|szenario|cas de test|"
     r"scénario|caso(?: de (?:prueba|teste))?|escenario|cenário|тест[ -]?кейс|тест|сценарий|"
     r"(?:测试)?用例"
 )

@@ -25,8 +25,25 @@ _AT_THE_END = re.compile(
 _ON_ITS_LINE = re.compile(
     rf"(?:(?i:(?:test )?(?:status|result)): ?{_VERDICT}\.?|(?i:note|remark|n\.?b\.?): (?P<free>.+))"
 )
-_TICK_BOXES = re.compile(r"\W*pass(?:ed)?\W+(?:or )?fail(?:ed)?(?:\W+(?:blocked|n/a))*\W*", re.I)
-_CLUES = ("pass", "fail", "tested", " // ", "nok", "blocked", "see ", "bug", "defect", "jira", "\n")
+_TO_FILL_IN = re.compile(
+    r"\W*pass(?:ed)?\W+(?:or )?fail(?:ed)?(?:\W+(?:blocked|n/a))*\W*"
+    r"|(?:[a-z ]{0,20}(?:signature|signed|tester|date|by|initials): ?_{3,}+\s*+)++",
+    re.IGNORECASE,
+)
+_CLUES = (
+    "pass",
+    "fail",
+    "tested",
+    " // ",
+    "nok",
+    "blocked",
+    "see ",
+    "bug",
+    "defect",
+    "jira",
+    "___",
+    "\n",
+)
 """Nearly every case of a large file has none of these, and is ASCII, so has no tick either."""
 _SHOWS_VERDICTS = re.compile(
     r"\b(?:status|state|result|verdict|outcome|badge|label|icon|mark|tick|column|text|grade|note|"
@@ -42,7 +59,7 @@ def take_off_asides(cases: Sequence[Case]) -> list[str]:
     if not found:
         return []
     place, text = found[0]
-    more = f", nor are {len(found) - 1:,} more" if len(found) > 1 else ""
+    more = f" ({len(found) - 1:,} more like it)" if len(found) > 1 else ""
     message = (
         f'"{wording.excerpt(text)}" is taken for a tester\'s note, so it is not run or '
         f"checked{more}. Put quotes around what is on the screen."
@@ -58,7 +75,7 @@ def _take_off(case: Case) -> list[tuple[str, str]]:
     found: list[tuple[str, str]] = []
     for step in case.steps:
         asides: list[str] = []
-        if _TICK_BOXES.fullmatch(step.action) and not step.expected and kept:
+        if _TO_FILL_IN.fullmatch(step.action) and not step.expected and kept:
             asides.append(step.action)
         else:
             action = _without(step.action, asides, is_result=False)

@@ -4,12 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 from taskwalk.language.grammar import parse
+from taskwalk.plan.model import Step
+from taskwalk.plan.placeholders import fill
 from taskwalk.plan.readers.case import Case
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.labels import Role, field_role
 from taskwalk.plan.readers.tables.columns import Column, Row
+from taskwalk.plan.readers.tables.layout import Layout
+from taskwalk.plan.readers.tables.rows import any_steps
 
 _ASKS = re.compile(
     r"(?:enter|type|input|fill in|fill|provide|insert) (?:(?:the|an?|your) )?"
@@ -48,17 +53,40 @@ def feed(case: Case, lines: Sequence[str], column: Column, *, of_step: bool) -> 
             case.add_data(line, of_step=of_step)
 
 
-def add_values(case: Case, rows: Sequence[Row], columns: Sequence[Column], steps: int) -> None:
+def add_values(case: Case, rows: Sequence[Row], layout: Layout) -> None:
     """Columns such as "Username". More rows of them than of steps make a run for each."""
-    sets = [{c.name: row.cell(c.index) for c in columns} for row in rows]
-    sets = [values for values in sets if any(values.values())]
-    if steps == 1 and len(sets) > 1:
-        case.examples += sets
+    filled = [row for row in rows if any(row.cell(column.index) for column in layout.values)]
+    if len(filled) > 1 and sum(any_steps([row], layout) for row in rows) == 1:
+        case.examples += [{c.name: row.cell(c.index) for c in layout.values} for row in filled]
         return
-    for values in sets:
-        for name, value in values.items():
-            if value:
-                case.data.setdefault(name, value)
+    for row, column in product(filled, layout.values):
+        name, value = column.name, row.cell(column.index)
+        if not value or case.data.setdefault(name, value) == value:
+            continue
+        # The name has an earlier row's value, so this one goes into its own steps.
+        places = [row.place_of(each.index) for each in layout.steps]
+        own = [index for index, step in enumerate(case.steps) if step.place in places]
+        for index in own:
+            case.steps[index] = _with_value(case.steps[index], name, value)
+        if not own:
+            case.warnings.append(
+                f'{row.place}: this "{name}" is beside no step, so it is not used. To run the '
+                'case for each row, set "examples".'
+            )
+
+
+def _with_value(step: Step, name: str, value: str) -> Step:
+    key = name.casefold()
+
+    def filled(text: str) -> str:
+        text = re.sub(rf"(?i)\$(?=\{{{re.escape(name)}\}})", "", text)
+        text = _SLOT.sub(lambda s: f"{{{s[1]}}}" if s[1].casefold() == key else s[0], text)
+        return fill(text, {key: value})
+
+    action, expected = filled(step.action), filled(step.expected)
+    if wording.mentions(wording.outside_quotes(f"{action}\n{expected}").casefold(), name):
+        action += f" (test data: {name}: {value})" if action == step.action else ""
+    return replace(step, action=action, expected=expected)
 
 
 def empty_blanks(case: Case) -> None:

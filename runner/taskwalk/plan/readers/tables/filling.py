@@ -49,8 +49,7 @@ def fill(draft: Draft, habits: Habits, cited: Mapping[str, str], account: Accoun
         else:
             _add_fact(case, fact, cited)
     if layout.values:
-        with_steps = sum(any(row.cell(c.index) for c in layout.steps) for row in rows)
-        add_values(case, rows, layout.values, with_steps)
+        add_values(case, rows, layout)
     empty_blanks(case)
     fill_slots(case)
     objective = "\n".join(case.objective)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan.readers.prose import wording
 from taskwalk.plan.readers.prose.cells import step_items
-from taskwalk.plan.readers.prose.labels import Role
+from taskwalk.plan.readers.prose.labels import Role, is_named
 from taskwalk.plan.readers.tables.account import Account
 from taskwalk.plan.readers.tables.columns import NoCases, Row, is_number, unread_result
 from taskwalk.plan.readers.tables.guesses import SAMPLE, Guess, first_guesses, having, is_procedure
@@ -29,6 +29,8 @@ _VERDICT = re.compile(
     r"[不未]?通过|成功|失败|阻塞|未执行)\W*",
     re.IGNORECASE | re.DOTALL,
 )
+_OF_A_PAGE = re.compile(r"\b(?:url|page|path|address|route)\b", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://|/\w*")
 _STAND_INS = ("step description", "description", "case description", "step name", "task")
 _DOINGS = ("check", "verify", "verification", "verification step", "validation")
 
@@ -184,12 +186,29 @@ def _settle_unknown(guesses: list[Guess], header: Row, account: Account) -> None
                 f'{header.place}: the column "{guess.name}" may hold steps or expected results. '
                 f"Rename it, or say what it holds {hint}"
             )
+        elif _says_where_or_who(guess, read):
+            account.warn(
+                f'no step uses the column "{guess.name}", so it has no effect on where or as whom '
+                f"a case runs. Write <{guess.name}> in a step, or say that it holds notes "
+                f"{advice(guess.name, 'notes')}",
+                header.place,
+            )
         elif like_steps or no_expected or spilt:
             account.warn(
                 f'the column "{guess.name}" is not known, so it is not run or checked. Say what it '
                 f"holds {hint}",
                 header.place,
             )
+
+
+def _says_where_or_who(guess: Guess, read: Sequence[Guess]) -> bool:
+    """On another page or as another user, the steps may pass and show nothing."""
+    if is_named(guess.name, "role", "user role", "actor", "persona", "login as", "logged in as"):
+        return True
+    opened = any(
+        wording.opens_page(wording.split_marker(c)[0]) for g in read for c in g.cells[:SAMPLE]
+    )
+    return not opened and bool(_OF_A_PAGE.search(guess.name)) and guess.mostly(_ADDRESS.match)
 
 
 def _is_chinese_sentence(cell: str) -> bool:
