@@ -20,7 +20,7 @@ from real_apps import apps
 from real_apps.conftest import skipped_if_missing
 from taskwalk.errors import StepError
 from taskwalk.running.failures import StepFailed, Undecided
-from taskwalk.screens.ios.server import status
+from taskwalk.screens.ios.server import Session, status
 from taskwalk.settings import Settings
 
 APPIUM = ("appium@3.9.0", "@appium/fake-driver@6.2.4")
@@ -157,6 +157,14 @@ def test_nothing_is_proved_absent_while_a_notification_takes_the_apps_place(ipho
     with pytest.raises(Undecided, match="springboard is in front"):
         screen.do('"Ready" is not displayed')
     screen.close()
+
+
+def test_a_command_has_its_own_time_limit_and_not_that_of_the_sessions_start(iphone):
+    session = Session(Settings(appium_server=iphone.address))
+    session.timeout = 0.05
+
+    with iphone.lock, pytest.raises(StepError, match='raise "device_timeout"'):
+        session.ask(lambda driver: driver.page_source)
 
 
 def appium_home():

@@ -189,7 +189,7 @@ class Session:
             self._call(lambda d: d.quit(), "", min(self.timeout, 5 if self.is_lost else 30))
 
     def _call(self, call: Callable[[WebDriver], T], consequence: str, timeout: float) -> T:
-        self._driver.command_executor.client_config.timeout = timeout
+        self._config.timeout = timeout
         try:
             return call(self._driver)
         except urllib3.exceptions.ReadTimeoutError:
