@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -178,6 +179,8 @@ def appium_home():
             apps.run(apps.program("npm"), "install", *options, *APPIUM, cwd=folder)
             with suppress(OSError):  # Another worker was first.
                 folder.rename(home)
+    # Appium notes where its driver is, which is wrong once the checkout has been moved.
+    shutil.rmtree(home / "node_modules" / ".cache" / "appium", ignore_errors=True)
     return home
 
 
