@@ -27,6 +27,7 @@ else:
 
 
 NodeState = Literal[
+    "broken",  # an image that could not be loaded
     "busy",  # says that the app is working: a spinner, "Loading…"
     "checked",
     "clickable",  # reacts to a pointer, though its role doesn't say so
@@ -135,6 +136,11 @@ class Node:
     @property
     def is_block(self) -> bool:
         return self.role != "text" and "inline" not in self.states
+
+    @property
+    def is_blank(self) -> bool:
+        """It has neither words nor controls."""
+        return not any(node.caption or node.role in CONTROLS for node in self.walk())
 
     @cached_property
     def flow(self) -> str:
@@ -264,6 +270,10 @@ class Snapshot:
     def block_around(self, node: Node) -> Node:
         """The smallest block in whose lines a node's text runs."""
         return next((one for one in self.around(node) if one.is_block), node)
+
+    def line_around(self, node: Node, is_it: Callable[[str], bool]) -> str:
+        """The first such line of that block, else the node's own text."""
+        return next(filter(is_it, self.block_around(node).lines), node.caption)
 
     @property
     def loading(self) -> bool:

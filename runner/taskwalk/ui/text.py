@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
@@ -21,10 +21,6 @@ _VARIANTS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uffee]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # Where words have no spaces, these are the "in" of "invalid".
 _DENIES = re.compile("(?:[未不无無非没沒]|[没沒]有|无法|無法|ไม่)$")
-_NOT = re.compile(
-    r"(?:(?<!\w)(?:not|cannot|never|no|no longer|nicht|keine?|non|pas|não|niet|nie|inte|ikke|не|нет"
-    r"|لم|لا|غير|ليس|לא)|n't)(?: (?:yet|be|been|being))*$"
-)
 _CURRENCY = "$€£¥₹₽₩₺₪"
 # Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -49,6 +45,7 @@ _MEANT = re.compile(rf"\(\d+\)|[{_CURRENCY}%]")
 _CODES = "usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|zar"
 UNIT = re.compile(rf"{_CODES}|[{_CURRENCY}%]|kg|cm|mm|km|https?://\S*|www\.|\+\d+", re.IGNORECASE)
 _SCALED = re.compile(r"(?:[kmb]|bn| ?(?:thousand|million|billion))\b", re.IGNORECASE)
+_UNSET = re.compile(r"(?:\W*(?:undefined|null|nan|object object|invalid date))+\W*")
 _JOINING = "and|or|of|on|in|at|to|for|from|with|by|about|when|if|as"
 
 
@@ -124,13 +121,6 @@ def sides(text: str, part: str) -> list[tuple[str, str]]:
     return [(text[:a].strip(), text[b:].strip()) for a, b in spans if _is_whole(text, a, b)]
 
 
-def denies(lines: Iterable[str], part: str) -> str:
-    """A line such as "Not paid", if "Paid" stands in the lines only after a word like that."""
-    places = [(line, before) for line in lines for before, _ in sides(line, part)]
-    is_denied = part.strip()[:1].isalpha() and all(_NOT.search(before) for _, before in places)
-    return places[0][0] if places and is_denied else ""
-
-
 def sets_apart(text: str, part: str) -> bool:
     """As "Milk (1 l)" does "Milk", and "Milk chocolate" doesn't."""
     return any(
@@ -187,8 +177,13 @@ def matching(text: str, pattern: str) -> Iterator[tuple[str, ...]]:
         for place, piece in enumerate(pieces)
     )
     for one in re.finditer(f"(?=({regex}))", text):
-        if one[1] and _is_whole(text, *one.span(1)):
+        if one[1] and _is_whole(text, *one.span(1)) and not any(map(is_unset, one.groups()[1:])):
             yield one.groups()[1:]
+
+
+def is_unset(text: str) -> bool:
+    """What a script prints where it has no value."""
+    return bool(_UNSET.fullmatch(plain(text)))
 
 
 def fixed_part(pattern: str) -> str:
@@ -216,6 +211,11 @@ def _is_whole(text: str, start: int, end: int) -> bool:
     if part[0].isdigit() and re.search(r"\d[.,:']$|(?<![\w.])\.$", before):
         return False
     if part[-1].isdigit() and re.match(r"[.,:']\d", after):
+        return False
+    # Another address may begin or end with this one.
+    if "@" in part and part[-1].isalnum() and re.match(r"\.\w", after):
+        return False
+    if re.match(r"[\w.+-]+@", part) and re.search(r"\w[.+]$", before):
         return False
     # "non-refundable" doesn't say "refundable", nor "can't" "can".
     if part[0].isalpha() and re.search(r"[^\W\d]['-]$", before):
@@ -250,7 +250,9 @@ def numbers(text: str) -> list[set[Decimal]]:
         bracket = re.search(rf"\([{_CURRENCY}]? ?$", before)
         closed = re.match(rf" ?[{_CURRENCY}]?\)", after)
         owed = bracket and closed and not (bracket[0] + digits + closed[0])[1:-1].isdigit()
-        found.append(set() if owed or _SCALED.match(after) else readings)
+        # Nor are "<5", "10+" and a ledger's "5.00-" the numbers that they hold.
+        is_loose = re.search(r"[<>≤≥] ?\W?$", before) or re.match(r"[+-](?![\w(])", after)
+        found.append(set() if owed or is_loose or _SCALED.match(after) else readings)
     return found
 
 
@@ -259,6 +261,8 @@ def same(text: str, value: str) -> bool:
     text, value = plain(text), plain(value)
     if value in (text, value and text.strip("✓✔✅● ")):
         return True
+    if (priced := re.fullmatch(rf"(-?)([{_CURRENCY}])([\d.]+)", value)) and priced[2] in text:
+        return writes_amount(text, priced[1] + priced[3])
     if not re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", value):
         return False
     money = re.search(rf"[{_CURRENCY}]|\b(?:{_CODES})\b", text)
@@ -273,6 +277,21 @@ def same(text: str, value: str) -> bool:
         return True
     padded = (money or re.search(r"\.00?$", text)) and not re.search(r"\.\d{3}$", amount)
     return bool(padded) and Decimal(amount) == Decimal(value)
+
+
+def writes_amount(text: str, value: str) -> bool:
+    """As `same`, but noughts that the tester wrote out must be there: `$12.5` is not `12.50`."""
+    noughts = re.search(r"\.(\d*0)$", value)
+    return same(text, value) and not (noughts and not re.search(rf"[.,]{noughts[1]}", text))
+
+
+def in_one_unit(text: str, other: str) -> bool:
+    """False where each of two numbers has a currency, or a word after it, and they differ."""
+    for unit in (f"([{_CURRENCY}])", r"\d ?([^\W\d]+?)s?\b"):
+        found = [match[1] for one in (text, other) if (match := re.search(unit, plain(one)))]
+        if len(set(found)) > 1:
+            return False
+    return True
 
 
 def nearly_same(text: str, value: str) -> bool:

@@ -23,11 +23,22 @@ class Verdict:
     """The control or container that is not there, where that is the reason."""
 
 
+BLANK = Verdict(None, "The screen is blank.", "the screen is blank, which proves nothing")
+
+
 class Unsettled(Exception):
     """The values can't be had, for the reason that the verdict gives."""
 
     def __init__(self, verdict: Verdict) -> None:
         self.verdict = verdict
+
+
+def as_sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def unclear(why: str) -> Unsettled:
+    return Unsettled(Verdict(None, why=why))
 
 
 def not_there(missing: Target) -> Verdict:

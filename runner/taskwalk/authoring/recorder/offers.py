@@ -6,7 +6,8 @@ from taskwalk.authoring.recorder.parts import target_of
 from taskwalk.language.variables import escape, fill
 from taskwalk.ui.checks import Check, Present, Shown, State, Value
 from taskwalk.ui.finding import layout
-from taskwalk.ui.finding.read import Reading, read
+from taskwalk.ui.finding.contents import Reading
+from taskwalk.ui.finding.read import read
 from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.snapshot import CONTROLS, FIELDS, TOGGLES, Node, Snapshot

@@ -21,7 +21,7 @@ from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, Node, Snapshot
 from taskwalk.ui.surroundings import difference
 from taskwalk.ui.target import ROW_KINDS, Target
 from taskwalk.ui.text import contains, plain
-from taskwalk.ui.verdict import Verdict, not_there
+from taskwalk.ui.verdict import Verdict, as_sentence, not_there
 
 _ANSWERS = {
     True: ("OK", "Okay", "Yes", "Confirm", "Accept", "Continue"),
@@ -165,7 +165,7 @@ def _signs(target: Target, node: Node, snapshot: Snapshot) -> Iterator[Node]:
 
 def unusable(node: Node, problem: str, snapshot: Snapshot) -> Verdict:
     why = f"{describe(node, snapshot)} {problem}"
-    return Verdict(False, f"{why[0].upper()}{why[1:]}.", why, (node,))
+    return Verdict(False, as_sentence(why), why, (node,))
 
 
 def _missing(target: Target, snapshot: Snapshot, among: Among) -> Verdict:

@@ -18,7 +18,8 @@ from taskwalk.running.watching.native_watch import NativeWatch
 from taskwalk.running.watching.watch import out_of_reach
 from taskwalk.ui import actions as a
 from taskwalk.ui.checks import Address, Check, Quantity, Running, State, Value
-from taskwalk.ui.finding.read import Reading, read
+from taskwalk.ui.finding.contents import Reading
+from taskwalk.ui.finding.read import read
 from taskwalk.ui.judging.judge import judge
 from taskwalk.ui.judging.misreading import weigh_reading
 from taskwalk.ui.judging.rows import quantity

@@ -19,6 +19,7 @@ class Fit(IntEnum):
 
 
 _NEGATION = re.compile(r"(?:\b(?:no|not|never|without|cancel|undo)|n't)(?: (?:the|an?|my))?$")
+_EARLIER = re.compile(r"\b(?:previous|old|original|former|prior)\b")
 
 
 def fit(words: str, names: Iterable[str]) -> Fit:
@@ -46,5 +47,7 @@ def title_fit(words: str, name: str) -> Fit:
 def label_fit(words: str, label: str) -> Fit:
     """The last word says what a value is: "Order total" is a total, and "Total tax" is not."""
     found = title_fit(words, label)
-    goes_on = found is Fit.PARTIAL and all(after[:1].isalpha() for _, after in sides(label, words))
-    return Fit.NONE if goes_on else found
+    is_other = found is Fit.PARTIAL and all(
+        after[:1].isalpha() or _EARLIER.search(before) for before, after in sides(label, words)
+    )
+    return Fit.NONE if is_other else found

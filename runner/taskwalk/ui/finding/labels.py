@@ -78,8 +78,7 @@ def _over_toolbar(field: Node, snapshot: Snapshot) -> str:
         tools = {inner for node in before if node.role in CONTROLS for inner in node.walk()}
         texts = (n for n in reversed(before) if n.role == "text" and n.caption and n not in tools)
         for text in texts:
-            block = snapshot.block_around(text)
-            line = next((one for one in block.lines if text.caption in one), text.caption)
+            block, line = snapshot.block_around(text), _line_with(text, snapshot)
             if not contains(field.name, line) and not contains(field.name, text.caption):
                 is_near = (
                     text.box
@@ -89,6 +88,10 @@ def _over_toolbar(field: Node, snapshot: Snapshot) -> str:
                 may_title = block.level > 1 or not (field.name or block.level)
                 return line if is_near and may_title and not is_taken else ""
     return ""
+
+
+def _line_with(run: Node, snapshot: Snapshot) -> str:
+    return snapshot.line_around(run, lambda line: run.caption in line)
 
 
 def label_over_unit(field: Node, snapshot: Snapshot) -> str:

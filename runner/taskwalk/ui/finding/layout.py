@@ -13,6 +13,9 @@ ENTRIES = frozenset({"row", "listitem", "article", "treeitem"})
 LISTS = frozenset({"list", "listbox", "menu", "tree", "feed", "tablist"})
 TABLES = frozenset({"table", "grid", "treegrid"})
 _SAYS_NONE = re.compile(r"\W*(?:(?:there (?:are|is) |you have )?no|nothing)\b|.*\bempty\W*$", re.I)
+_SAYS_NOT_LOADED = re.compile(
+    r"(?:not|n['’]t|failed to|unable to) (?:be )?(?:load|fetch)|went wrong|^loading\W*$", re.I
+)
 _MESSAGE_HINT = re.compile(
     "message|msg|error|alert|toast|snack|noti[cf]|flash|feedback|warning|success|status|banner",
     re.IGNORECASE,
@@ -222,7 +225,8 @@ def _if_clear(items: list[Node], parts: list[Node]) -> list[Node] | None:
         one.caption and not _SAYS_NONE.match(one.caption) for one in parts if one not in counted
     ):
         return None
-    if len(items) == 1 and len(items[0].lines) == 1 and _SAYS_NONE.match(items[0].caption):
+    only = items[0].caption if len(items) == 1 and len(items[0].lines) == 1 else ""
+    if _SAYS_NONE.match(only) or _SAYS_NOT_LOADED.search(only):
         return None
     return items
 

@@ -21,6 +21,7 @@ from taskwalk.ui.text import (
     UNIT,
     ends_phrase,
     plain,
+    sides,
     undecorated,
 )
 
@@ -29,6 +30,10 @@ PASSWORD = "Password"
 
 _OTHER_FIELD = re.compile(
     r"\b(?:confirm(?:ation)?|repeat|re-?(?:enter|type)|verify|again|old|previous)\b"
+)
+_REVERSES = re.compile(
+    r"^(?:disable|hide|mute|block|stop|exclude|unsubscribe|(?:turn|switch) off|opt out)\b"
+    r"|\bnot\b|n't\b"
 )
 
 
@@ -39,7 +44,8 @@ def _may_shorten(name: str, words: str, node: Node) -> bool:
     if title_fit(words, name) is Fit.NONE:
         return False
     if node.role in TOGGLES:
-        return ends_phrase(name, words)
+        is_reversed = all(_REVERSES.search(before) for before, _ in sides(name, words))
+        return ends_phrase(name, words) and not is_reversed
     rest = plain(name).replace(plain(words), " ")
     return node.role not in FIELDS or not _OTHER_FIELD.search(rest)
 

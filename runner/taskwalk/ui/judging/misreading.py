@@ -6,7 +6,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from taskwalk.ui import checks
-from taskwalk.ui.finding.read import Reading
+from taskwalk.ui.finding.contents import Reading
 from taskwalk.ui.judging.evidence import showing
 from taskwalk.ui.pictured import (
     advice,

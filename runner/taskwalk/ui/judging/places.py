@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from taskwalk.ui.checks import Address, Downloaded, NewTab, OnPage, Reported, Title
@@ -12,7 +13,7 @@ from taskwalk.ui.judging.relations import expectation, relates
 from taskwalk.ui.snapshot import CELLS, CONTROLS, DIALOGS, FIELDS, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains, one_wording, plain, undecorated
-from taskwalk.ui.verdict import Verdict
+from taskwalk.ui.verdict import BLANK, Verdict
 
 _TITLE_PARTS = re.compile(r"\s[-–—|·•»/]\s|:+\s")
 # The one word that a page's own name may have beside the tester's: "Your cart", "Order details".
@@ -25,6 +26,8 @@ _STAND_IN = re.compile(
     r"|^(?:error )?[45]\d\d(?: error|\W*$)|\berror\W*$|^(?:an )?error(?::| occurred)|^oops\b"
     r"|^(?:please )?login(?:\W*$| to | required)"
 )
+_AROUND_CONTENT = CONTROLS | {"banner", "navigation", "contentinfo", "complementary"}
+_FEW_TEXTS = 3
 _WAY_BACK = re.compile(
     r"([?&](?:next|continue|goto|(?:redirect|return|callback|back)[\w-]*)=)[^&#]*", re.IGNORECASE
 )
@@ -152,17 +155,52 @@ def _on_page(check: OnPage, snapshot: Snapshot) -> Verdict:
     facts += [f"the error status {snapshot.status}"] if broken else []
     seen = ", ".join([*facts, f"the address {snapshot.address}"])
     observed = f"The page has {seen}."
-    said = one_wording(shown.caption) if shown else ""
-    instead = _STAND_IN.search(said) if here and not heading else None
-    if shown and instead and not contains(instead[0], one_wording(check.name)):
-        why = f'it is not clear whether this is the "{check.name}" page: it has {seen}'
-        return Verdict(None, observed, why, (shown,))
+    if here and not heading:
+        if _is_undrawn(snapshot):
+            return BLANK
+        instead = _stand_in(check.name, shown, snapshot)
+        if instead := instead or (None if titled else _way_in(check.name, snapshot)):
+            seen += "" if instead is shown else f', and shows "{instead.caption}"'
+            why = f'it is not clear whether this is the "{check.name}" page: it has {seen}'
+            return Verdict(None, observed, why, (instead,))
     if not here and undecorated(check.name) == "home":
         why = f'nothing calls this page "{check.name}": it has {seen}'
         return Verdict(None, observed, why, unnamed=True)
     wanted = "not to be on" if check.negated else "to be on"
     why = f'expected {wanted} the "{check.name}" page, but the page has {seen}'
     return Verdict(here != check.negated, observed, why, (shown,) if shown else ())
+
+
+def _is_undrawn(snapshot: Snapshot) -> bool:
+    """A page whose script has crashed still has its address and its title."""
+    pictures = (n for n in snapshot.nodes[1:] if n.role == "img" or n.looks_like == "canvas")
+    unread = (node for node in snapshot.nodes if "partial" in node.states)
+    return snapshot.root.is_blank and not (snapshot.is_native or any(pictures) or any(unread))
+
+
+def _stand_in(name: str, heading: Node | None, snapshot: Snapshot) -> Node | None:
+    """The main heading, or one of the few texts of a page with none, if it tells of trouble."""
+    texts = (
+        node
+        for node in snapshot.nodes
+        if node.role == "text" and node.caption
+        if not any(one.role in _AROUND_CONTENT for one in snapshot.ancestors(node))
+    )
+    said = [heading] if heading else list(islice(texts, _FEW_TEXTS + 1))
+    for node in said if len(said) <= _FEW_TEXTS else ():
+        found = _STAND_IN.search(one_wording(node.caption))
+        if found and not contains(found[0], one_wording(name)):
+            return node
+    return None
+
+
+def _way_in(name: str, snapshot: Snapshot) -> Node | None:
+    """The button of a form to log in with, which an app may show under any address."""
+    if re.search("login|register|auth|account|home", one_wording(name)):
+        return None
+    has_password = any("masked" in node.states for node in snapshot.nodes)
+    buttons = (node for node in snapshot.nodes if node.role == "button" and has_password)
+    return next((one for one in buttons if one_wording(one.caption) == "login"), None)
 
 
 def _names_page(name: str, text: str) -> bool:

@@ -8,7 +8,7 @@ from taskwalk.ui import text
 from taskwalk.ui.checks import Relation
 
 _TEXTUAL: dict[Relation, tuple[str, Callable[[str, str], bool]]] = {
-    "contains": ("show", text.contains),
+    "contains": ("show", lambda a, b: text.contains(a, b) or text.writes_amount(a, b)),
     "is": ("be", text.same),
     "starts with": ("start with", text.starts_with),
     "ends with": ("end with", text.ends_with),
@@ -29,7 +29,7 @@ def relates(shown: str, relation: Relation, expected: str) -> bool | None:
     if relation in _TEXTUAL:
         return _TEXTUAL[relation][1](shown, expected)
     left, right = text.numbers(shown), text.numbers(expected)
-    if len(left) != 1 or len(right) != 1:
+    if len(left) != 1 or len(right) != 1 or not text.in_one_unit(shown, expected):
         return None
     answers = {_NUMERIC[relation](one, other) for one in left[0] for other in right[0]}
     return answers.pop() if len(answers) == 1 else None

@@ -1,29 +1,32 @@
-"""Judges claims over every row, and arithmetic on what the screen shows."""
+"""Judges claims about how many rows there are, about every row, and about sums."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
-from typing import Any
 
 from taskwalk.ui import checks as c
 from taskwalk.ui.arithmetic import OPERATORS, work_out
 from taskwalk.ui.checks import state_word
 from taskwalk.ui.finding import layout
 from taskwalk.ui.finding.columns import body_of, tables_titled, title_of
+from taskwalk.ui.finding.contents import Reading, in_force, whole
 from taskwalk.ui.finding.describe import describe, list_some
 from taskwalk.ui.finding.find import find
 from taskwalk.ui.finding.fit import Fit, fit
-from taskwalk.ui.finding.read import Reading, column, read, whole
+from taskwalk.ui.finding.labelled import column
+from taskwalk.ui.finding.read import read
+from taskwalk.ui.judging.agreement import agree
+from taskwalk.ui.judging.denials import denies
+from taskwalk.ui.judging.ordering import Keys, one_number, orders
 from taskwalk.ui.judging.relations import compare, expectation, relates
 from taskwalk.ui.judging.states import state_of
 from taskwalk.ui.judging.unread import absent
 from taskwalk.ui.snapshot import Node, Snapshot
 from taskwalk.ui.target import Target
-from taskwalk.ui.text import denies, matching, numbers, plain
-from taskwalk.ui.verdict import Unsettled, Verdict, not_there
+from taskwalk.ui.text import matching
+from taskwalk.ui.verdict import Unsettled, Verdict, not_there, unclear
 
 _MONEY = re.compile(r"-?[$€£¥₹] ?-?\d[\d.,]*\d?|-?\d[\d.,]* ?(?:[$€£¥₹]|[A-Z]{3}\b)")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def judge_rows(check: c.Every | c.EveryState | c.Sorted | c.Amount, snapshot: Snapshot) -> Verdict:
@@ -41,8 +44,27 @@ def judge_rows(check: c.Every | c.EveryState | c.Sorted | c.Amount, snapshot: Sn
         return unsettled.verdict
 
 
-def _unclear(why: str) -> Unsettled:
-    return Unsettled(Verdict(None, why=why))
+def judge_count(check: c.Count, snapshot: Snapshot) -> Verdict:
+    found = find(check.target, snapshot, "hold")
+    if not found.nodes:
+        return not_there(found.missing or check.target)
+
+    def count(node: Node) -> Verdict:
+        items = layout.items_of(node, snapshot)
+        if items is None:
+            return Verdict(None, why=f"it is not clear what to count in {check.target}")
+        unit = "row" if node.role in layout.TABLES else "item"
+        observed = f"{len(items)} {unit}{'' if len(items) == 1 else 's'}"
+        holds = relates(str(len(items)), check.relation, check.number)
+        enough = holds and not c.claims_absence(check)
+        if not enough and (partial := absent(observed, node, snapshot)).holds is None:
+            return partial
+        bound = "" if check.relation == "is" else f"{check.relation.replace('greater', 'more')} "
+        wanted = f"{bound}{check.number} {unit}{'' if check.number == '1' else 's'}"
+        why = f"expected {check.target} to have {wanted}, but it has {len(items)}"
+        return Verdict(holds, observed, why, (node,))
+
+    return agree(check.target, [count(node) for node in found.nodes], snapshot)
 
 
 def _series(series: c.Series, snapshot: Snapshot) -> tuple[Node, list[Reading]]:
@@ -59,12 +81,12 @@ def _series(series: c.Series, snapshot: Snapshot) -> tuple[Node, list[Reading]]:
         columns = ((n, i if i is None else [whole(one, snapshot) for one in i]) for n, i in lists)
     fitting = [(node, readings) for node, readings in columns if readings is not None]
     if not fitting:
-        raise _unclear(f"the rows of {series} can't be made out")
+        raise unclear(f"the rows of {series} can't be made out")
     if len(fitting) > 1:
-        raise _unclear(f"several things fit {series}: {list_some(dict(fitting), snapshot)}")
+        raise unclear(f"several things fit {series}: {list_some(dict(fitting), snapshot)}")
     if (partial := absent("", fitting[0][0], snapshot)).holds is None:
         raise Unsettled(partial)
-    return fitting[0]
+    return fitting[0][0], list(map(in_force, fitting[0][1]))
 
 
 def _with_column(series: c.Series, scopes: tuple[Node, ...], snapshot: Snapshot) -> list[Node]:
@@ -96,9 +118,9 @@ def _every(check: c.Every, snapshot: Snapshot) -> Verdict:
     for reading in readings:
         holds = relates(reading.value, check.relation, check.value)
         if holds is None:
-            raise _unclear(f'"{reading.observed}" is not one clear number to compare')
+            raise unclear(f'"{reading.observed}" is not one clear number to compare')
         if holds and not check.negated and denies(reading.node.lines, check.value):
-            raise _unclear(f'one row shows "{reading.observed}", which may say the opposite')
+            raise unclear(f'one row shows "{reading.observed}", which may say the opposite')
         if holds == check.negated:
             why = f'{each}, but one shows "{reading.observed}"'
             return Verdict(False, _listed(readings), why, (reading.node,))
@@ -113,7 +135,7 @@ def _every_state(check: c.EveryState, snapshot: Snapshot) -> Verdict:
     for node in found.nodes:
         so = state_of(node, check.state, snapshot)
         if so is None:
-            raise _unclear(f"{describe(node, snapshot)} doesn't say whether it is {check.state}")
+            raise unclear(f"{describe(node, snapshot)} doesn't say whether it is {check.state}")
         if so == check.negated:
             seen = f"{describe(node, snapshot)} is {state_word(check.state, so)}"
             return Verdict(False, f"{seen}.", f"expected each to be {wanted}, but {seen}", (node,))
@@ -124,47 +146,31 @@ def _every_state(check: c.EveryState, snapshot: Snapshot) -> Verdict:
 def _sorted(check: c.Sorted, snapshot: Snapshot) -> Verdict:
     node, readings = _series(check.series, snapshot)
     texts = [_money(one.value) if check.by_amount else one.value for one in readings]
-    if len(set(map(plain, texts))) < 2:
-        raise _unclear(f"{check.series} has too few different values to show an order")
-    way = "descending" if check.descending else "ascending"
-    keys = _keys(texts)
-    for place, (one, other) in enumerate(pairwise(keys)):
-        if other > one if check.descending else one > other:
-            why = (
-                f"expected {check.series} to be in {way} order, but "
-                f'"{texts[place]}" comes before "{texts[place + 1]}"'
-            )
-            return Verdict(False, " · ".join(texts), why, (readings[place + 1].node,))
-    return Verdict(True, " · ".join(texts), nodes=(node,))
+    breaks = [_first_break(keys, check.descending) for keys in orders(texts, str(check.series))]
+    if len({place is None for place in breaks}) > 1:
+        raise unclear(f'the order of values such as "{texts[0]}" depends on the country')
+    if (place := breaks[0]) is None:
+        return Verdict(True, " · ".join(texts), nodes=(node,))
+    why = (
+        f"expected {check.series} to be in {'descending' if check.descending else 'ascending'} "
+        f'order, but "{texts[place]}" comes before "{texts[place + 1]}"'
+    )
+    return Verdict(False, " · ".join(texts), why, (readings[place + 1].node,))
 
 
-def _keys(texts: list[str]) -> list[tuple[Any, ...]]:
-    if all(
-        re.fullmatch(r"\D{0,4}[\d.,' ]+\D{0,6}", text) and len(numbers(text)) == 1 for text in texts
-    ):
-        return [(_number(text),) for text in texts]
-    # Whether 01/02 comes before 02/01 depends on the country.
-    if any(re.search(r"\d[./]\d\d?[./]\d", text) and not _ISO_DATE.search(text) for text in texts):
-        raise _unclear(f'the order of dates such as "{texts[0]}" is not certain')
-    split = (re.split(r"(\d+)", plain(text)) for text in texts)
-    return [tuple(int(p) if n % 2 else p for n, p in enumerate(parts)) for parts in split]
+def _first_break(keys: Keys, descending: bool) -> int | None:
+    """The place of the first value that the next should have come before."""
+    for (place, one), (_, other) in pairwise(keys.items()):
+        if other > one if descending else one > other:
+            return place
+    return None
 
 
 def _money(text: str) -> str:
     amounts = _MONEY.findall(text)
     if len(amounts) != 1:
-        raise _unclear(f'"{text}" doesn\'t hold exactly one amount of money')
+        raise unclear(f'"{text}" doesn\'t hold exactly one amount of money')
     return str(amounts[0]).rstrip(".,")
-
-
-def _number(text: str) -> Decimal:
-    found = numbers(text)
-    # Beside a dollar or a pound, a comma groups thousands.
-    if len(found) == 1 and len(found[0]) > 1 and re.search("[$£]", text):
-        found = numbers(text.replace(",", "")) if "," in text else found
-    if len(found) != 1 or len(found[0]) != 1:
-        raise _unclear(f'"{text}" is not one clear number')
-    return next(iter(found[0]))
 
 
 def quantity(what: c.Quantity, snapshot: Snapshot) -> tuple[Decimal, str, Node]:
@@ -173,9 +179,9 @@ def quantity(what: c.Quantity, snapshot: Snapshot) -> tuple[Decimal, str, Node]:
         found, readings = read(what, snapshot)
         if not readings:
             raise Unsettled(not_there(found.missing or what))
-        if len({_number(reading.value) for reading in readings}) > 1:
-            raise _unclear(f"several things fit {what}: {_listed(readings[:4])}")
-        return _number(readings[0].value), readings[0].observed, readings[0].node
+        if len({one_number(reading.value) for reading in readings}) > 1:
+            raise unclear(f"several things fit {what}: {_listed(readings[:4])}")
+        return one_number(readings[0].value), readings[0].observed, readings[0].node
     if isinstance(what, c.NumberIn):
         return _number_in(what, snapshot)
     if isinstance(what, c.Size):
@@ -183,7 +189,7 @@ def quantity(what: c.Quantity, snapshot: Snapshot) -> tuple[Decimal, str, Node]:
         return Decimal(len(readings)), f"{len(readings)} items", node
     node, readings = _series(what.series, snapshot)
     texts = [one.value if what.series.column else _money(one.value) for one in readings]
-    return sum(map(_number, texts), Decimal()), " + ".join(texts) or "No rows.", node
+    return sum(map(one_number, texts), Decimal()), " + ".join(texts) or "No rows.", node
 
 
 def _number_in(what: c.NumberIn, snapshot: Snapshot) -> tuple[Decimal, str, Node]:
@@ -193,10 +199,10 @@ def _number_in(what: c.NumberIn, snapshot: Snapshot) -> tuple[Decimal, str, Node
     if not found:
         raise Unsettled(not_there(Target(what.pattern, "text")))
     if len(found) > 1:
-        raise _unclear(f"several texts fit {what}: {' · '.join(list(found.values())[:4])}")
+        raise unclear(f"several texts fit {what}: {' · '.join(list(found.values())[:4])}")
     ((number, line),) = found.items()
     node = next(one for one in reversed(snapshot.nodes) if line in one.lines)
-    return _number(number), line, node
+    return one_number(number), line, node
 
 
 def _amount(check: c.Amount, snapshot: Snapshot) -> Verdict:
@@ -204,17 +210,17 @@ def _amount(check: c.Amount, snapshot: Snapshot) -> Verdict:
     nodes, terms = [node], list[Decimal | str]()
     for term in check.terms:
         if isinstance(term, str):
-            terms.append(term if term in OPERATORS else _number(term))
+            terms.append(term if term in OPERATORS else one_number(term))
         else:
             value, _, where = quantity(term, snapshot)
             terms.append(value)
             nodes.append(where)
     if check.subject in check.terms:
-        raise _unclear(f"{check.subject} is compared with itself")
+        raise unclear(f"{check.subject} is compared with itself")
     try:
         expected = work_out(terms)
     except ArithmeticError:
-        raise _unclear("the arithmetic has no result") from None
+        raise unclear("the arithmetic has no result") from None
     # A share of a price is shown rounded, as far as the screen shows it.
     if {"*", "/"} & set(check.terms) and shown.as_tuple().exponent != 0:
         expected = expected.quantize(shown, ROUND_HALF_UP)

@@ -1,26 +1,25 @@
 """Judges claims about a control's state: enabled, checked, selected, empty and the like."""
 
+import re
 from dataclasses import replace
 
 from taskwalk.ui.checks import State, StateName, state_word
 from taskwalk.ui.finding import layout
+from taskwalk.ui.finding.contents import Reading, chosen_in
 from taskwalk.ui.finding.describe import describe
 from taskwalk.ui.finding.find import Found, find
 from taskwalk.ui.finding.fit import Fit
-from taskwalk.ui.finding.read import Reading, chosen_in, read
+from taskwalk.ui.finding.names import name_of
+from taskwalk.ui.finding.read import read
 from taskwalk.ui.judging.agreement import agree
 from taskwalk.ui.judging.unread import absent
-from taskwalk.ui.snapshot import PRESSABLE, TOGGLES, Node, NodeState, Snapshot
+from taskwalk.ui.snapshot import PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
-from taskwalk.ui.text import plain
-from taskwalk.ui.verdict import Verdict, not_there
+from taskwalk.ui.text import is_unset, plain, undecorated
+from taskwalk.ui.verdict import Verdict, as_sentence, not_there
 
-_MARKS: dict[StateName, NodeState] = {
-    "focused": "focused",
-    "masked": "masked",
-    "required": "required",
-    "read-only": "readonly",
-}
+_STARRED = re.compile(r"^\*[^*]|[^*]\*[ :]*$|\(required\)", re.IGNORECASE)
+_ASKS = re.compile(r"\W*(?:(?:please )?(?:select|choose|pick)\b(?P<what>.*))?", re.IGNORECASE)
 
 
 def judge_state(check: State, snapshot: Snapshot) -> Verdict:
@@ -70,7 +69,22 @@ def state_of(node: Node, state: StateName, snapshot: Snapshot) -> bool | None:
             return "expanded" in says if says else None
         case "empty":
             return None if node.value is None else not node.value.strip()
-    return _MARKS[state] in node.states
+        case "required":
+            names = (name_of(node, snapshot), *node.labels)
+            return "required" in node.states or any(map(_STARRED.search, names))
+        case "read-only":
+            return bool(node.states & {"readonly", "disabled"})
+    return state in node.states
+
+
+def _shows_prompt(node: Node, snapshot: Snapshot) -> bool:
+    """A dropdown that says "Select a country" holds nothing. "Select Plus" may be a choice."""
+    asks = _ASKS.fullmatch(node.value or "") if "native" in node.states else None
+    if asks is None:
+        return False
+    what = plain(asks["what"] or "")
+    is_own_name = undecorated(what) in ("", undecorated(name_of(node, snapshot)))
+    return is_own_name or bool(re.match(r"(?:an?|one|your|the)\b", what))
 
 
 def is_on(node: Node) -> bool | None:
@@ -116,6 +130,13 @@ def _empty(check: State, reading: Reading, snapshot: Snapshot) -> Verdict:
         return Verdict(None, seen, f"the system doesn't say whether {seen} is empty", (node,))
     if check.target.kind in ("", "field") and (chosen := chosen_in(node, snapshot)) is not None:
         return _verdict(check, node, not chosen, snapshot)
+    if _shows_prompt(node, snapshot):
+        return replace(
+            _verdict(check, node, True, snapshot), observed=reading.observed or "(empty)"
+        )
+    if is_unset(reading.value):
+        why = f'{check.target} shows "{reading.observed}", which may stand for a missing value'
+        return Verdict(None if check.negated else False, reading.observed, why, (node,))
     holds_items = node.role in layout.LISTS | layout.TABLES or len(node.lines) > 1
     is_field = check.target.kind in ("field", "dropdown") and node.value is not None
     is_container = check.target.kind in CONTAINER_KINDS or (holds_items and not is_field)
@@ -149,7 +170,7 @@ def _verdict(check: State, node: Node, so: bool, snapshot: Snapshot) -> Verdict:
     shown = parent if parent and "native" in parent.states else node
     return Verdict(
         so != check.negated,
-        f"{seen[0].upper()}{seen[1:]} is {word}.",
+        as_sentence(f"{seen} is {word}"),
         f"expected {check.target} to be {wanted}, but it is {word}",
         (shown,),
     )

@@ -1,0 +1,114 @@
+"""Reads a column's values as what they are sorted by: dates, sizes, numbers or words."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from taskwalk.ui import dates
+from taskwalk.ui.text import numbers, plain
+from taskwalk.ui.verdict import unclear
+
+Keys = dict[int, Any]
+"""What to compare each value by, under its place in the column."""
+
+_MISSING = re.compile(r"[-–—]*|n/a")
+_FIGURE = re.compile(r"(?!v\d)(?P<front>\D{0,4}?)[-–]?\d(?:[\d.,' ]*\d)? ?(?P<unit>\D{0,12})")
+_DECIMAL = re.compile(r"\W{0,2}\d+[.,][\d.,]+ ?\W?|-\d+")
+_SIZES = {"b": 0, "byte": 0, "kb": 1, "kib": 1, "mb": 2, "mib": 2, "gb": 3, "gib": 3, "tb": 4}
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_FIRST_OF_DATE = re.compile(r"(\d\d?)[-/.]\d")
+_NAMED = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+    "|(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun)"
+)
+_LIKE_A_DATE = re.compile(
+    rf"\d[./]\d\d?[./]\d|^\d\d?-\d\d?-\d{{4}}|^\d\d?\w{{0,2}}[ .-]+{_NAMED}\b|^{_NAMED}[.,]* \d"
+    r"|^\d\d?:\d\d ?[ap]m\b|^(?:\S+ ){1,3}ago$|^(?:today|yesterday|tomorrow)\b"
+)
+
+
+def orders(texts: list[str], column: str) -> list[Keys]:
+    """One for each way in which the values can be read. Raises `Unsettled`."""
+    values = {n: plain(text) for n, text in enumerate(texts) if not _MISSING.fullmatch(plain(text))}
+    if len(set(values.values())) < 2:
+        raise unclear(f"{column} has too few different values to show an order")
+    # Apps put missing values at either end.
+    if max(values) - min(values) >= len(values):
+        raise unclear(f"{column} has rows with no value between the others")
+    if found := _moments(values) or _figures(values):
+        return found
+    puzzling = (
+        one
+        for one in values.values()
+        if _DECIMAL.fullmatch(one) or (_LIKE_A_DATE.search(one) and not _ISO.search(one))
+    )
+    is_named = all(re.fullmatch(_NAMED, one) for one in values.values())
+    if example := next(puzzling, values[min(values)] if is_named else ""):
+        raise unclear(f'the order of values such as "{example}" is not certain')
+    # In some alphabets these are letters of their own, at the end.
+    return [_each(values, _as_words), _each(values, lambda one: _as_words(one, "åäö"))]
+
+
+def one_number(text: str) -> Decimal:
+    """Raises `Unsettled`."""
+    found = numbers(text)
+    # Beside a dollar or a pound, a comma groups thousands.
+    if len(found) == 1 and len(found[0]) > 1 and re.search("[$£]", text):
+        found = numbers(text.replace(",", "")) if "," in text else found
+    if len(found) != 1 or len(found[0]) != 1:
+        raise unclear(f'"{text}" is not one clear number')
+    return next(iter(found[0]))
+
+
+def _each(values: dict[int, str], key: Callable[[str], object]) -> Keys:
+    return {place: key(value) for place, value in values.items()}
+
+
+def _as_words(text: str, kept: str = "") -> tuple[object, ...]:
+    """Without accents, and with numbers by their value: "Item 2" comes before "Item 10"."""
+    parts = (c if c in kept else unicodedata.normalize("NFD", c) for c in text)
+    bare = re.sub("[\u0300-\u036f]", "", "".join(parts))
+    return tuple(int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d+)", bare)))
+
+
+def _moments(values: dict[int, str]) -> list[Keys]:
+    """A column writes either all its days first, or all its months."""
+    readings = (
+        _each(values, lambda one: _moment(one, day_first=True)),
+        _each(values, lambda one: _moment(one, day_first=False)),
+        _each(values, dates.time_in),
+    )
+    return [keys for keys in readings if None not in keys.values()]
+
+
+def _moment(text: str, *, day_first: bool) -> tuple[date, time] | None:
+    day, clock = dates.split(text)
+    meant = dates.dates_in(day) or set(filter(None, [dates.month_in(day)]))
+    if (first := _FIRST_OF_DATE.match(day)) and not dates.month_in(day):
+        meant = {one for one in meant if int(first[1]) == (one.day if day_first else one.month)}
+    hour = dates.time_in(clock) if clock else time()
+    return (min(meant), hour) if meant and hour is not None else None
+
+
+def _figures(values: dict[int, str]) -> list[Keys]:
+    """Numbers are compared only in one unit, or in sizes of files."""
+    found = {place: _FIGURE.fullmatch(one) for place, one in values.items()}
+    figures = {place: one for place, one in found.items() if one and len(numbers(one[0])) == 1}
+    if len(figures) < len(values):
+        return []
+    fronts = {one["front"].strip("-–+ ") for one in figures.values()}
+    units = {place: re.sub(r"s\b", "", one["unit"]) for place, one in figures.items()}
+    if len(fronts) == len(set(units.values())) == 1:
+        return [_each(values, one_number)]
+    if fronts == {""} and set(units.values()) <= _SIZES.keys():
+        return [{n: one_number(one) * 1024 ** _SIZES[units[n]] for n, one in values.items()}]
+    # "A2" and "B1" are codes, and "12 High St" is no amount.
+    is_wordy = any(" " in unit.removesuffix(" ago") for unit in units.values())
+    if is_wordy or any(front.isalpha() for front in fronts):
+        return []
+    listed = " and ".join(f'"{one}"' for one in list(dict.fromkeys(values.values()))[:3])
+    raise unclear(f"values such as {listed} are not all in one unit")

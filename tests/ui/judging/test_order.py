@@ -1,0 +1,73 @@
+"""A list is sorted by what its values mean, or it is not clear whether it is."""
+
+import pytest
+
+from taskwalk.ui.checks import Series, Sorted
+from taskwalk.ui.judging.judge import judge
+from taskwalk.ui.snapshot import Node, Snapshot
+from taskwalk.ui.target import Target
+
+
+def is_sorted(texts, descending=False):
+    items = tuple(Node("listitem", children=(Node("text", text=text),)) for text in texts)
+    screen = Snapshot(Node("document", children=(Node("list", children=items),)))
+    return judge(Sorted(Series(Target(kind="list")), descending), screen).holds
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        "9|10|11.5",
+        "$900|$1,200",
+        "-5|-2|3",
+        "1 item|2 items|10 items",
+        "1.25|1.5|—",
+        "N/A|$900|$1,200",
+        "Item 2|Item 10",
+        "A2|B1",
+        "A-9|A-10",
+        "v1.9|v1.10",
+        "3M|Acme|May|Zeta",
+        "3 Main Road|12 High St",
+        "-$5.00|$2.00",
+        "2026-01-05T08:00:00Z|2026-01-05T09:00:00Z",
+        "Émile|Zoe",
+        "3 Jan 2026|2 Feb 2026|1 Mar 2026",
+        "Dec 5, 2025|Apr 1, 2026",
+        "Dec 5, 2025, 9:00 AM|Dec 5, 2025, 1:00 PM",
+        "2025-12-31|2026-01-01 08:00",
+        "31/01/2026|01/02/2026",
+        "01/31/2026|02/01/2026|02/13/2026",
+        "31.12.2025|01.02.2026",
+        "December 2025|April 2026",
+        "9:00 AM|12:30 PM|1:00 PM",
+        "900 KB|1.2 MB|1 GB",
+    ],
+)
+def test_values_rise_by_their_meaning(rising):
+    texts = rising.split("|")
+
+    assert (is_sorted(texts), is_sorted(texts, descending=True)) == (True, False)
+    assert (is_sorted(texts[::-1]), is_sorted(texts[::-1], descending=True)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "01/02/2026|02/01/2026",
+        "1/2/26|2/1/26",
+        "1 Mar|2 Feb",
+        "2 days ago|3 hours ago",
+        "1 kg|200 g",
+        "1.2k|900",
+        "$5|€7",
+        "1.5|Free|1.25",
+        "3 Jan 2026|Yesterday",
+        "Monday|Tuesday|Wednesday|Thursday",
+        "5|—|7",
+        "5|—",
+        "Zoe|Åke",
+    ],
+)
+def test_an_order_that_depends_on_a_guess_is_not_judged(texts):
+    assert is_sorted(texts.split("|")) is None
