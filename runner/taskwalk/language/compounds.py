@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from taskwalk.language.checking import CHECKING, ENSURING
+from taskwalk.language.checking import CHECKING
 from taskwalk.language.forms import Meaning
 from taskwalk.language.quotes import QUOTED
 from taskwalk.ui import actions as a
@@ -35,9 +35,7 @@ _ON_PAGE = (
 )
 _PATH = r"(?:click(?: on)?|tap|select|choose|(?P<going>go to|navigate to|open)) (?P<path>.+)"
 _SENT_WITH = rf"(?P<going>.*\bredirect.+?) with (?P<text>(?:the |an? )?(?:\w+ )?message {QUOTED})"
-_LOOKING = re.compile(
-    rf"(?:{CHECKING}|{ENSURING}|expect|see|observe) (?:that |the |{QUOTED})", re.IGNORECASE
-)
+_LOOKING = re.compile(rf"(?:{CHECKING}|expect|see|observe) (?:that |the |{QUOTED})", re.IGNORECASE)
 _TIMES = {"twice": 2, "three times": 3, "four times": 4, "five times": 5}
 _MOST_TIMES = 50
 

@@ -12,7 +12,10 @@ T = TypeVar("T")
 _REFERENCE = re.compile(r"\$(\$\{)|\$\{([^{}]*)\}")
 _DEEPEST = 16
 # The slots that hold the vocabulary's own words.
-_FIXED = frozenset({"kind", "relation", "state", "gesture", "way", "direction", "keys", "variable"})
+_FIXED = frozenset(
+    {"kind", "relation", "state", "gesture", "way", "direction", "keys", "variable", "message"}
+    | {"orientation", "what", "or_key"}
+)
 
 
 def escape(text: str) -> str:

@@ -34,6 +34,10 @@ def rewritten(address: str, rewrites: Mapping[str, str]) -> str:
 
 def whole_address(address: str, base: str, rewrites: Mapping[str, str]) -> str:
     address = rewritten(address.strip(), rewrites)
+    try:
+        urlsplit(with_scheme(address) or address)
+    except ValueError:
+        raise StepError(f'"{address}" is not a web address: its host can\'t be read.') from None
     if whole := with_scheme(address):
         return whole if whole == address else rewritten(whole, rewrites)
     if re.match(r"[a-z][a-z0-9+.-]*:", address, re.IGNORECASE):

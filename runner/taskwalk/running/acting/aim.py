@@ -63,6 +63,8 @@ class CannotAim(Exception):
     """It may be a row of a list, or a part of one, and so is worth a long search."""
     move: Aim | None = None
     """What has to be done first."""
+    names_nearest: bool = False
+    """The verdict already says which name comes nearest."""
 
 
 def aim(action: a.ScreenAction, snapshot: Snapshot, picture: Picture = lambda: None) -> Aim:
@@ -117,10 +119,10 @@ def at(
 ) -> Aim:
     found = find(target, snapshot, purpose, among or _anywhere)
     if not found.nodes:
-        verdict = _missing(found.missing or target, snapshot, among or _anywhere)
+        problem = _missing(found.missing or target, snapshot, among or _anywhere)
         is_listed = purpose in ("press", "pick", "toggle", "see") and target.kind in _LISTED
         is_listed = is_listed or bool(target.within or target.beside)
-        raise CannotAim(verdict, sought=target, among=among, is_listed=is_listed)
+        raise replace(problem, sought=target, among=among, is_listed=is_listed)
     if len(found.nodes) > 1:
         why = (
             f"{len(found.nodes)} controls fit {target}: {list_some(found.nodes, snapshot)}. "
@@ -168,18 +170,19 @@ def unusable(node: Node, problem: str, snapshot: Snapshot) -> Verdict:
     return Verdict(False, as_sentence(why), why, (node,))
 
 
-def _missing(target: Target, snapshot: Snapshot, among: Among) -> Verdict:
+def _missing(target: Target, snapshot: Snapshot, among: Among) -> CannotAim:
     if snapshot.dialog:
         said = next(iter(snapshot.dialog.lines), "")
-        return Verdict(False, said, f'{target} is behind a dialog that says "{said}"')
+        return CannotAim(Verdict(False, said, f'{target} is behind a dialog that says "{said}"'))
     if unclear := may_be_there(target, snapshot):
-        return unclear
+        return CannotAim(unclear)
     verdict = not_there(target)
     controls = [node for node in snapshot.nodes if node.role in CONTROLS and among(node)]
     close = nearest(target.words, [name_of(node, snapshot) for node in controls[:500]])
     is_other = close and fit(target.words, [close]) is not Fit.EXACT
     instead = f'. The nearest name is "{close}"' if is_other else ""
-    return replace(verdict, why=verdict.why + instead + advice(snapshot))
+    verdict = replace(verdict, why=verdict.why + instead + advice(snapshot))
+    return CannotAim(verdict, names_nearest=bool(instead))
 
 
 def _toggle(action: a.Toggle, snapshot: Snapshot) -> Aim:

@@ -17,7 +17,6 @@ from taskwalk.ui.judging.states import is_on
 from taskwalk.ui.snapshot import FIELDS, TOGGLES, TYPABLE, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains
-from taskwalk.ui.verdict import Verdict
 
 _SECONDS_A_TERM = 1.5
 _FOLDING = frozenset({"collapsed", "expanded"})
@@ -30,7 +29,7 @@ def choose(action: a.Select, mover: Mover) -> Aim:
     def is_left_open(node: Node, now: Snapshot) -> bool:
         """It doesn't say so, and a second click would close it."""
         last = mover.filled
-        is_same = last and last[0].ref == node.ref and "collapsed" not in node.states
+        is_same = last and last.field.ref == node.ref and "collapsed" not in node.states
         return bool(last and is_same and has_popup(*last, now))
 
     def begin(now: Snapshot, sure: bool) -> Aim | None:
@@ -154,8 +153,8 @@ class _Dropdown:
         widget = widget_of(self.holder, self.closed)
         # Its list may be a child of its frame, and hang out of that.
         own = {node for node in widget.walk() if not _hangs_below(node, widget)}
-        if (last := self.mover.filled) and last[0].ref == self.holder.ref:
-            old = {node.ref for node in last[1].nodes}
+        if (last := self.mover.filled) and last.field.ref == self.holder.ref:
+            old = {node.ref for node in last.before.nodes}
             return [node for node in nodes if node not in own and node.ref not in old]
         return [node for node in nodes if node not in own and node.box and node.role != "link"]
 
@@ -170,7 +169,7 @@ class _Dropdown:
                 return Aim(None, (self.holder,)) if sure else None
             if search := self._search(snapshot, sure):
                 return search
-            problem.verdict = self._with_offers(problem.verdict, snapshot)
+            self._add_offers(problem, snapshot)
             raise
         if aimed.fit is Fit.PARTIAL and not self._terms:
             return self._search(snapshot, sure) or aimed
@@ -178,17 +177,18 @@ class _Dropdown:
         is_marked = aimed.nodes[0].states & {"selected", "checked"}
         return replace(aimed, action=None) if is_marked and self._was_shown() else aimed
 
-    def _with_offers(self, verdict: Verdict, snapshot: Snapshot) -> Verdict:
+    def _add_offers(self, problem: CannotAim, snapshot: Snapshot) -> None:
         """Names the nearest of all the options that the dropdown has shown."""
         runs = (n for n in snapshot.nodes if n.role == "text" and n.ref and self._is_new(n))
         words = self.action.option
         self._offers |= {n.caption: None for n in runs if not contains(n.caption, words)}
         offers = nearest_few(words, list(self._offers))
-        if not offers or "nearest" in verdict.why:
-            return verdict
+        if not offers or problem.names_nearest:
+            return
         listed = ", ".join(f'"{one}"' for one in offers)
         more = " and others" * (len(self._offers) > len(offers))
-        return replace(verdict, why=f"{verdict.why}. The dropdown showed {listed}{more}")
+        why = f"{problem.verdict.why}. The dropdown showed {listed}{more}"
+        problem.verdict = replace(problem.verdict, why=why)
 
     def _is_new(self, node: Node) -> bool:
         return node.ref not in self._old

@@ -68,9 +68,6 @@ def _aim(action: a.Type, target: Target, snapshot: Snapshot) -> Aim:
 
 def _read_back(action: a.Type, field: Node, mover: Mover, typed: Typed) -> None:
     """A mask garbles a date that is not in its own layout, so that is typed again in this one."""
-    # A later check may be judged on this look, so it must know what was typed.
-    if action.text:
-        mover.watch.typed |= {action.text, field.ref}
     before, now = mover.snapshot, mover.watch.look()
     same, meant = now.by_ref(field.ref), dates.dates_in(action.text)
     if same and len(meant) == 1 and same.value != action.text:

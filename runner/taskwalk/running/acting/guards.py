@@ -1,4 +1,4 @@
-"""What an action may not do: press a `never` control, upload a private file, run any program."""
+"""What an action may not do: press a `never` control, or run any program."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -117,23 +117,3 @@ def refuse_unasked_app(action: a.AppAction, task: Task, app: str) -> None:
             f"The model wanted to do “{sentence(action)}”, which the task doesn't ask for. "
             'Name the app in a step, or in the "app" setting.'
         )
-
-
-def upload_path(
-    name: str, task_file: Path, root: Path, project: Path, *, installs: bool = False
-) -> Path:
-    """Looked for beside the task, then in each folder above it up to the root."""
-    above = [folder for folder in task_file.parents if folder.is_relative_to(root)]
-    places = ((folder / name.replace("\\", "/")).resolve() for folder in (*above, project))
-    # A simulator's app is a folder.
-    bundles = installs and name.rstrip("/\\").lower().endswith(".app")
-    path = next((one for one in places if one.is_file() or (bundles and one.is_dir())), None)
-    if path is None:
-        raise StepError(f'The file "{name}" is neither beside the task nor in a folder above it.')
-    homes = [home.resolve() for home in (root, project) if path.is_relative_to(home.resolve())]
-    if not homes or any(part.startswith(".") for part in path.relative_to(homes[0]).parts):
-        raise StepError(
-            f'The file "{name}" is hidden, or lies outside the project, so it was not '
-            f"{'installed' if installs else 'uploaded'}. Keep such files in a _data folder."
-        )
-    return path

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from taskwalk.running.acting.aim import Aim, CannotAim, unusable
 from taskwalk.running.acting.seeking import Search
+from taskwalk.running.acting.wake import Filled
 from taskwalk.running.failures import Undecided, Unusable, refuse_crashed
 from taskwalk.running.watching.watch import Patience, Watch, out_of_reach
 from taskwalk.ui import actions as a
@@ -16,6 +17,7 @@ from taskwalk.ui.verdict import Verdict
 
 _TIMEOUTS_TO_SEEK = 6
 
+Deliver = Callable[[a.ScreenAction, tuple[Node, ...], Snapshot], None]
 Aimer = Callable[[Snapshot, bool], Aim | None]
 """Is told whether the screen has gone quiet. It gives None to look again."""
 
@@ -25,15 +27,15 @@ class Mover:
     watch: Watch
     patience: Patience
     notes: list[str]
-    deliver: Callable[[a.ScreenAction, tuple[Node, ...], Snapshot], None]
+    deliver: Deliver
     announce: Callable[[Aim, Snapshot, bool], None]
     """Hears of a move before it is made, and whether it is the first. It raises to refuse it."""
     unblock: Callable[[Snapshot, bool], bool]
     """Clears what is in the way, if it may. Is told whether a control was found covered."""
     snapshot: Snapshot
     """The screen on which the last move was aimed."""
-    filled: tuple[Node, Snapshot] | None = None
-    """The field that the action before this one filled, and the screen before that."""
+    filled: Filled | None
+    """By the action before this one."""
     _is_stale: bool = field(default=False, init=False)
     _has_moved: bool = field(default=False, init=False)
 

@@ -10,6 +10,7 @@ from taskwalk.language import variables
 from taskwalk.language.printer import sentence
 from taskwalk.results.model import Finding
 from taskwalk.running.acting.act import Actor, BeforeDelivery
+from taskwalk.running.acting.filling import filled
 from taskwalk.running.acting.platforms import refuse_in_browser
 from taskwalk.running.addresses import rewritten
 from taskwalk.running.failures import StepFailed, Undecided, Unusable
@@ -87,7 +88,7 @@ class Performer:
             case a.Ensure(check):
                 self._ensure(check)
                 return
-        match action := variables.fill(written, self.values.expand):
+        match action := filled(written, self.values.expand):
             case a.Wait(seconds):
                 watch.wait(_seconds(seconds))
             case a.WaitForPage() | a.TakeScreenshot():
@@ -108,7 +109,6 @@ class Performer:
                     self.actor.notes.append(f"The tool answered: {said}")
                 watch.acted(before)
             case _:
-                assert isinstance(action, a.ScreenAction)
                 trace.outline = self.actor.act(action, hook)
                 trace.actions += 1
                 self.typed += [action.text] if isinstance(action, a.Type) else []
@@ -126,11 +126,10 @@ class Performer:
         watch.reported += (what,)
 
     def filled(self, check: Check) -> Check:
-        check = variables.fill(check, self.values.expand)
+        check = filled(check, self.values.expand)
         if isinstance(check, Address):
             rewrites = self.actor.task.settings.rewrite_urls
             check = replace(check, value=rewritten(check.value, rewrites))
-        _refuse_empty(check)
         if isinstance(check, Running) and isinstance(self.actor.watch, NativeWatch):
             check = replace(check, name=check.name or self.actor.app)
             self.actor.ask_about(check)
@@ -146,7 +145,7 @@ class Performer:
                 raise Undecided(judge(check, self.actor.watch.look()))
         try:
             verdicts = self.actor.watch.expect(
-                checks, self.actor.patience, waiting=waiting, unblock=self.actor.dismiss
+                checks, self.actor.patience, waiting=waiting, unblock=self.actor.obstacles().dismiss
             )
         except StepFailed:
             trace.checks += 1
@@ -228,18 +227,6 @@ def _remedy(check: Check, verdict: Verdict) -> a.ScreenAction | None:
 
 def _is_field(verdict: Verdict) -> bool:
     return len(verdict.nodes) == 1 and verdict.nodes[0].role in FIELDS
-
-
-def _refuse_empty(check: Check) -> None:
-    """A variable with no text in it would make a check that can't fail."""
-    target = getattr(check, "target", None)
-    texts = [getattr(check, slot) for slot in ("text", "name") if hasattr(check, slot)]
-    if isinstance(check, Running):
-        return
-    if getattr(check, "relation", "is") != "is":
-        texts.append(getattr(check, "value", "-"))
-    if not all(text.strip() for text in texts) or target == Target():
-        raise StepError(f"There is nothing to look for in: {sentence(check)}. Is a variable empty?")
 
 
 def _seconds(text: str) -> float:

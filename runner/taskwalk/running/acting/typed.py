@@ -1,18 +1,23 @@
 """Reads a field back after typing. Text that did not arrive is never taken as typed."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from taskwalk.errors import StepError
+from taskwalk.language.understand import lines_of
+from taskwalk.plan.model import Task
 from taskwalk.running.failures import StepFailed, Undecided
+from taskwalk.running.sentences import script_of
 from taskwalk.running.watching.watch import Patience, Watch
 from taskwalk.secrets import Secrets
 from taskwalk.ui import actions as a
 from taskwalk.ui import dates
 from taskwalk.ui.finding.describe import describe
 from taskwalk.ui.snapshot import TYPABLE, WHOLE_VALUES, Node, Snapshot
-from taskwalk.ui.text import sides
+from taskwalk.ui.text import contains, sides
 from taskwalk.ui.verdict import Verdict
 
 
@@ -21,8 +26,7 @@ class Typed:
     watch: Watch
     patience: Patience
     secrets: Secrets
-    is_checked: Callable[[a.Type], bool]
-    """Whether the task has a check of its own on the field, which may expect a refusal."""
+    task: Task
 
     def read(
         self, action: a.Type, nodes: Sequence[Node], before: Snapshot, now: Snapshot | None = None
@@ -90,7 +94,7 @@ class Typed:
             raise Undecided(Verdict(None, why=why, nodes=(field,)))
         note = f"After the typing, {seen} holds {holds}."
         is_lost = _is_lost(typed, held, nodes[0]) and not _shows_anew(typed, before, now)
-        if is_lost and not self.is_checked(action):
+        if is_lost and not _is_checked(action, self.task):
             why = f"{seen} did not take what was typed, and holds {holds}"
             raise StepFailed(Verdict(False, note, why, (field,)))
         return [note]
@@ -103,6 +107,17 @@ class Typed:
         if not dots:
             return [f"It could not be read back whether {seen} took the text."]
         return [f"After the typing, {seen} holds another number of characters than was typed."]
+
+
+def _is_checked(action: a.Type, task: Task) -> bool:
+    """Whether the task has a check of its own on the field, which may expect a refusal."""
+    words = action.target.words if action.target else ""
+    first = next((n for n, step in enumerate(task.steps) if action.text in step.action), 0)
+    with suppress(StepError):
+        scripts = (script_of(step, task) for step in task.steps[first:])
+        claims = (line for script in scripts for line in lines_of(script) if line.is_claim)
+        return any(contains(line.text, words) for line in claims)
+    return False
 
 
 def _is_veiled(field: Node, snapshot: Snapshot) -> bool:

@@ -160,7 +160,8 @@ def _on_page(check: OnPage, snapshot: Snapshot) -> Verdict:
             return BLANK
         instead = _stand_in(check.name, shown, snapshot)
         if instead := instead or (None if titled else _way_in(check.name, snapshot)):
-            seen += "" if instead is shown else f', and shows "{instead.caption}"'
+            said = [] if instead is shown else [f'the text "{instead.caption}"']
+            seen = ", ".join([*said, seen])
             why = f'it is not clear whether this is the "{check.name}" page: it has {seen}'
             return Verdict(None, observed, why, (instead,))
     if not here and undecorated(check.name) == "home":

@@ -44,7 +44,7 @@ def _judge(check: Value, reading: Reading, snapshot: Snapshot) -> Verdict:
     observed, holds = reading.observed or "(empty)", _holds(check, reading)
 
     def unclear(because: str) -> Verdict:
-        return Verdict(None, observed, f'{target} shows "{observed}", {because}', (node,))
+        return Verdict(None, observed, f'{target} shows "{observed}", which {because}', (node,))
 
     if check.relation == "contains" and check.value.strip():
         holders = showing(check.value, node, snapshot) if holds else []
@@ -61,13 +61,13 @@ def _judge(check: Value, reading: Reading, snapshot: Snapshot) -> Verdict:
         if check.negated and not holds and (why := behind(check, node, snapshot)):
             return Verdict(None, observed, why, (node,))
     if holds and check.relation == "ends with" and denies([reading.value], check.value):
-        return unclear("which may say the opposite")
+        return unclear("may say the opposite")
     if holds is None and check.relation == "is":
-        return unclear(f'which may or may not be "{check.value}"')
+        return unclear(f'may or may not be "{check.value}"')
     if holds is None:
-        return unclear("which is not one clear number to compare")
+        return unclear("is not one clear number to compare")
     if not holds and (check.negated or chosen) and _is_one_of_several(check, reading):
-        return unclear(f'of which "{check.value}" is a part. Write "contains" for "is"')
+        return unclear(f'has "{check.value}" as one of its parts. Write "contains" for "is"')
     if not holds and check.negated:
         return replace(absent(observed, node, snapshot), nodes=(node,))
     shows = observed if "masked" in node.states else reading.value
