@@ -1,5 +1,6 @@
 """The errors whose text is written for users, and is shown without a traceback."""
 
+import sys
 from collections.abc import Iterable
 
 
@@ -37,6 +38,12 @@ def capitalised(text: str) -> str:
 def ended(text: str) -> str:
     """With one full stop, unless it is a question."""
     return text if text.endswith("?") else f"{text.rstrip('.')}."
+
+
+def install_command(extra: str) -> str:
+    """With this very Python, since the `pip` on the path is another's where pipx installed it."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'{python} -m pip install "taskwalk[{extra}]"'
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -21,6 +21,7 @@ def test_where_the_shell_expands_nothing_paths_are_expanded(project, monkeypatch
 def test_and_nothing_else_is(monkeypatch):
     asked = {}
     monkeypatch.setattr(program, "cli", lambda **given: asked.update(given))
+    monkeypatch.setattr(program, "set_up_output", lambda: None)
     monkeypatch.setattr(program.gc, "set_threshold", lambda _: None)
 
     program.main()

@@ -9,6 +9,7 @@ import signal
 import socket
 import time
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import requests
 from websockets.sync.client import connect
@@ -51,7 +52,9 @@ class Client:
     def socket(self, id, token=None, route="/ws", **options):
         query = f"?token={token or self.token}" if token or self.token else ""
         address = f"{self.address.replace('http', 'ws', 1)}{route}/{id}{query}"
-        return connect(address, proxy=None, max_size=None, open_timeout=PATIENCE, **options)
+        # With a socket of our own, no version of websockets asks a proxy.
+        line = socket.create_connection(("127.0.0.1", urlsplit(address).port))
+        return connect(address, sock=line, max_size=None, open_timeout=PATIENCE, **options)
 
     def messages(self, id, **options):
         with self.socket(id, **options) as line:

@@ -31,7 +31,10 @@ def export(
     keyword: str | None,
     **settings: Any,
 ) -> None:
-    """Write a file or folder of tasks, with their recordings, as Python tests for pytest."""
+    """Write tasks as Python tests for pytest.
+
+    TASK is a file or a folder. Phrases and recordings are spelled out.
+    """
     from taskwalk.authoring import export as exporting
     from taskwalk.authoring.saving import Exists, stem_for, write_file
     from taskwalk.running.runs.request import Request

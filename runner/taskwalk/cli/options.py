@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from taskwalk.platforms import NATIVE
+
 if TYPE_CHECKING:
     from taskwalk.running.runs.request import Request
 
 F = TypeVar("F", bound=Callable[..., None])
 
+PLATFORM_HELP = f"browser (the default), {', '.join(NATIVE[:-1])} or {NATIVE[-1]}."
 _SHELL_EXPANDS = sys.platform != "win32"
 
 
@@ -71,9 +74,7 @@ _CHOOSING = (
         "-k", "keyword", metavar="TEXT", help="Only tasks with this in their id or title."
     ),
     click.option("--url", metavar="URL", help="The address of the app, instead of the rules' own."),
-    click.option(
-        "--platform", metavar="NAME", help="browser (the default), desktop, android or ios."
-    ),
+    click.option("--platform", metavar="NAME", help=PLATFORM_HELP),
     click.option("--app", metavar="NAME", help="The app under test, on a desktop or a phone."),
     click.option("--avd", metavar="NAME", help="The Android emulator to use, started if need be."),
     click.option("--var", "variables", multiple=True, metavar="NAME=VALUE", help="Set a variable."),

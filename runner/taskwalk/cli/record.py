@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from taskwalk.cli.options import PATH, workspace_option
+from taskwalk.cli.options import PATH, PLATFORM_HELP, workspace_option
 from taskwalk.cli.serve import need_server
 from taskwalk.errors import UsageError
 from taskwalk.translation import tr
@@ -14,7 +14,7 @@ from taskwalk.translation import tr
 @click.command()
 @click.argument("folder", type=PATH, required=False)
 @click.option("--url", metavar="URL", help="The address of the app, where no rules give it.")
-@click.option("--platform", metavar="NAME", help="browser (the default), desktop, android or ios.")
+@click.option("--platform", metavar="NAME", help=PLATFORM_HELP)
 @click.option("--app", metavar="NAME", help="The app under test, on a desktop or a phone.")
 @click.option("--device", metavar="NAME", help="The phone, where several are connected.")
 @click.option(

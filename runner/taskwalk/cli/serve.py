@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from taskwalk.cli.options import PATH, workspace_option
-from taskwalk.errors import UsageError
+from taskwalk.errors import UsageError, install_command
+from taskwalk.platforms import PLATFORMS
 from taskwalk.translation import tr
 
 _NEEDED = ("fastapi", "fastapi_offline", "uvicorn", "websockets")
@@ -14,7 +15,7 @@ _NEEDED = ("fastapi", "fastapi_offline", "uvicorn", "websockets")
 
 def need_server() -> None:
     if not all(map(find_spec, _NEEDED)):
-        raise UsageError('The server is not installed. Run: pip install "taskwalk[server]"')
+        raise UsageError(f'This command needs the extra "server". Run: {install_command("server")}')
 
 
 @click.command()
@@ -35,7 +36,7 @@ def need_server() -> None:
     "--root", type=PATH, default="tasks", metavar="DIR", help="The tasks.  [default: tasks]"
 )
 @click.option("--url", metavar="URL", help="The address of the app, instead of the rules' own.")
-@click.option("--platform", metavar="NAME", help="browser, desktop, android or ios.")
+@click.option("--platform", metavar="NAME", help=f"One of: {', '.join(PLATFORMS)}.")
 @click.option("--device", metavar="NAME", help="The phone for requests that name none.")
 @click.option("--model", metavar="PROVIDER:NAME", help="The model for steps that need one.")
 @workspace_option

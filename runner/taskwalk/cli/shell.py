@@ -58,7 +58,7 @@ def open_live(
 @click.command(params=live_options())
 @click.argument("folder", type=PATH, required=False)
 def shell(folder: Path | None, **choice: Any) -> None:
-    """Type sentences at a live screen, run tasks, and design new ones with a model.
+    """Type sentences at a live screen, and run or design tasks.
 
     It starts as a task in FOLDER would (by default, "tasks"), and saves tasks there. Piped
     lines work too: then nothing is asked, and the exit status is as for "run".

@@ -5,6 +5,8 @@ import os
 import sys
 from typing import TextIO
 
+from taskwalk.reports.escaping import PLAINER
+
 
 def set_up_output() -> None:
     is_chosen = bool(os.environ.get("PYTHONIOENCODING"))
@@ -16,7 +18,7 @@ def set_up_output() -> None:
             if stream.encoding.startswith("cp125") and not is_chosen:
                 stream.reconfigure(encoding="utf-8")
             # A character that it lacks, in some file's name, must not end the program.
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors=PLAINER)
 
 
 def is_attended() -> bool:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException
 from taskwalk.agent.models import Models
 from taskwalk.errors import TaskwalkError
 from taskwalk.plan.layers import project_settings
+from taskwalk.platforms import PHONES
 from taskwalk.screens import native_driver
 from taskwalk.server import bodies
 from taskwalk.server.feed import now
@@ -42,10 +43,9 @@ def devices(service: TheService) -> list[bodies.Device]:
     """The phones that are ready."""
     found, environ = [], service.environ()
     usual = project_settings(service.project, service.flags, environ).platform
-    for platform in ("android", "ios"):
-        settings = project_settings(
-            service.project, service.flags | {"platform": platform}, environ
-        )
+    for platform in PHONES:
+        flags = service.flags | {"platform": platform}
+        settings = project_settings(service.project, flags, environ)
         patience = min(settings.device_timeout, _LONGEST_LISTING)
         settings = settings.model_copy(update={"device_timeout": patience})
         prefix = "" if platform == ("ios" if usual == "ios" else "android") else f"{platform}:"

@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from taskwalk import reports, translation
+from taskwalk.platforms import NATIVE, PHONES, PLATFORMS
 
 router = APIRouter(include_in_schema=False)
 
@@ -35,6 +36,7 @@ def page(request: Request) -> HTMLResponse:
         loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined
     )
     templates.globals.update(translation.for_templates())
+    templates.globals.update(platforms=PLATFORMS, native=NATIVE, phones=PHONES)
     with translation.speaking(translation.accepted(request.headers.get("accept-language", ""))):
         html = templates.get_template("index.html").render(catalog=translation.for_scripts())
     return HTMLResponse(html, headers=_HEADERS)
