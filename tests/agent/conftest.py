@@ -22,7 +22,7 @@ class NearbyProject(Project):
 
 @pytest.fixture(scope="module")
 def shared_drivers():
-    with closing(Drivers()) as drivers:
+    with closing(Drivers({})) as drivers:
         yield drivers
 
 
