@@ -23,6 +23,32 @@ atexit.register(shutil.rmtree, _no_config, ignore_errors=True)
 os.environ["XDG_CONFIG_HOME"] = _no_config
 # Nor their language. This one is asked before every other locale variable, and before Windows.
 os.environ["LANGUAGE"] = "en"
+# The commands' output is read as UTF-8, whatever the system's code page.
+os.environ["PYTHONIOENCODING"] = "utf-8"
+
+_NO_PRIVILEGE = 1314
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except OSError as error:
+        if getattr(error, "winerror", None) == _NO_PRIVILEGE:
+            pytest.skip("Windows makes symbolic links only in Developer Mode")
+        raise
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from pytest_runtest_call())
+
+
+def pytest_make_parametrize_id(val):
+    """A test's name goes into an environment variable, which Windows limits."""
+    if isinstance(val, str | bytes) and len(val) > 1000:
+        return f"{val[:40]!a}, {len(val)} long"
+    return None
 
 
 @pytest.fixture

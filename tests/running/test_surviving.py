@@ -56,7 +56,7 @@ def test_a_task_that_hangs_is_an_error_and_a_retry_keeps_the_first_pictures(proj
 
 
 def test_a_full_disk_stops_the_run_and_it_is_resumed_with_its_own_flags(project, app):
-    import resource
+    resource = pytest.importorskip("resource", reason="only Unix caps a file in this way")
 
     files = {f"{name}.txt": f"Go to /mark/{name}-${{who}}-${{unique}}" for name in "abc"}
     files["b.txt"] += "?ms=1500"
@@ -76,6 +76,7 @@ def test_a_full_disk_stops_the_run_and_it_is_resumed_with_its_own_flags(project,
     assert [one["outcome"] for one in run["b.txt"]["other_attempts"]] == ["not_run"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 def test_ctrl_c_reaches_workers_that_have_a_device_each(project, app):
     app.pages["/"] = "<script>fetch(`/mark/${/iPhone|Pixel/.exec(navigator.userAgent)}`)</script>"
     files = dict.fromkeys(["a.txt", "b.txt", "c.txt"], "Wait 600 seconds")

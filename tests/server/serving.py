@@ -4,6 +4,7 @@ The client knows only the documented routes and messages, and imports nothing of
 """
 
 import json
+import os
 import re
 import signal
 import socket
@@ -101,7 +102,8 @@ def listening(process, pattern, token=None):
         client = Client(found[1], found[2] if found.lastindex > 1 else token)
         client.page, client.process = found[0], process
         yield client
-        process.send_signal(signal.SIGINT)
+        # Windows can't send Ctrl-C to one process.
+        process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
         client.output = said + process.communicate(timeout=PATIENCE)[0]
         assert "Traceback" not in client.output, client.output
     finally:

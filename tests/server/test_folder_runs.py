@@ -115,7 +115,8 @@ def test_a_job_whose_process_dies_has_failed_and_leaves_no_browser(client):
     until(lambda: are_gone(processes))
 
 
-@pytest.mark.parametrize("end", [signal.SIGTERM, signal.SIGKILL], ids=["stopped", "killed"])
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="sends POSIX signals")
+@pytest.mark.parametrize("end", [signal.SIGTERM, 9], ids=["stopped", "killed"])
 def test_the_servers_end_runs_teardowns_and_leaves_nothing_behind(project, app, end):
     with served(write(project, app)) as client:
         id, processes = begin_slowly(client, app)

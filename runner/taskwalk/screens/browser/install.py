@@ -1,5 +1,6 @@
 """Gets a browser onto this computer, and proves that it starts."""
 
+import logging
 import os
 import re
 import shutil
@@ -36,6 +37,8 @@ def try_browser(settings: Settings) -> str:
         try:
             playwright = stack.enter_context(sync_playwright())
         except Exception as error:  # Where its process dies, Playwright raises a plain one.
+            # It also leaves the error in a future, whose traceback asyncio would print at exit.
+            logging.getLogger("asyncio").addHandler(logging.NullHandler())
             raise TaskwalkError(
                 f"Playwright does not start: {error}\n"
                 "A virus scanner or a policy may be blocking the Node.js in Python's playwright "
