@@ -1,6 +1,11 @@
 """Projects as Windows and its programs leave them."""
 
 import errno
+import io
+from zipfile import ZipFile
+
+import docx
+import pytest
 
 from taskwalk.plan.files import explain
 
@@ -30,3 +35,30 @@ def test_a_file_that_office_has_locked_says_so(write, tmp_path):
 
 def test_a_path_that_is_too_long_says_so(tmp_path):
     assert "too long" in explain(tmp_path / ("a" * 300), OSError(errno.ENAMETOOLONG, "no"))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {b'Target="fontTable.xml"': b'Target="NULL"'},
+        {
+            b"schemas.openxmlformats.org/%b/2006" % name: b"purl.oclc.org/ooxml/%b" % name
+            for name in (b"wordprocessingml", b"officeDocument")
+        },
+    ],
+    ids=["a missing part", "strict"],
+)
+def test_what_word_opens_is_read(read, changes):
+    document = docx.Document()
+    document.add_heading("Pay")
+    document.add_paragraph("Go back", "List Number")
+    document.save(saved := io.BytesIO())
+    with ZipFile(saved) as old, ZipFile(changed := io.BytesIO(), "w") as new:
+        parts = {name: old.read(name) for name in old.namelist()}
+        for before, after in changes.items():
+            assert any(before in xml for xml in parts.values())
+            parts = {name: xml.replace(before, after) for name, xml in parts.items()}
+        for name, xml in parts.items():
+            new.writestr(name, xml)
+    task = read("a.docx", changed.getvalue())
+    assert (task.title, [step.action for step in task.steps]) == ("Pay", ["Go back"])

@@ -25,11 +25,12 @@ from taskwalk.plan.readers.documents.lines import (
 )
 from taskwalk.plan.readers.documents.markdown.inline import gives_address
 from taskwalk.plan.readers.documents.merged_cells import Cell, plain_rows
-from taskwalk.plan.readers.documents.word.opening import open_document
+from taskwalk.plan.readers.documents.word.opening import RELATIONSHIPS, open_document
 from taskwalk.plan.readers.documents.word.styles import TEXT, Look, W, is_on, number_of, value_of
 from taskwalk.plan.readers.tables.columns import Row
 
-_LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_LINK = f"{{{RELATIONSHIPS}}}id"
+_PREFIX = {"w": W.strip("{}")}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _UNSEEN = (f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}rPr", f"{W}sdtPr", f"{W}rt", _FALLBACK)
 _PARAGRAPH, _TABLE, _RUN, _BOX = (W + tag for tag in ("p", "tbl", "r", "txbxContent"))
@@ -79,8 +80,7 @@ class _Paragraph:
 
 class Body:
     def __init__(self, data: bytes) -> None:
-        self.part, self.styles = open_document(data)
-        body = self.part.element.find(f"{W}body")
+        body, self.styles, self.links = open_document(data)
         self.left_out = dict.fromkeys(_LEFT_OUT[each.tag] for each in body.iter(*_LEFT_OUT))
         self.warnings: list[str] = []
         self.lines: list[Line] = []
@@ -95,8 +95,8 @@ class Body:
             raise UnreadableFile(
                 "part of the document is still in another format. Open it in Word, and save it."
             )
-        check_length(int(body.xpath("count(.//w:p)")))
-        texts = XPath(".//w:t/text()", namespaces={"w": W.strip("{}")}, smart_strings=False)
+        check_length(int(body.xpath("count(.//w:p)", namespaces=_PREFIX)))
+        texts = XPath(".//w:t/text()", namespaces=_PREFIX, smart_strings=False)
         if sum(map(len, texts(body))) > limits.FILE_BYTES:
             megabytes = limits.FILE_BYTES // limits.MEGABYTE
             raise UnreadableFile(f"its text is over the limit of {megabytes} MB. Split it.")
@@ -158,9 +158,9 @@ class Body:
                 continue
             if parent is linked:
                 continue
-            link = None if parent is element else self.part.rels.get(parent.get(_LINK))
-            if link is not None and link.is_external and gives_address(paragraph.text):
-                text, linked = link.target_ref, parent
+            link = None if parent is element else self.links.get(parent.get(_LINK))
+            if link is not None and gives_address(paragraph.text):
+                text, linked = link, parent
             paragraph.text += text
             check_passage(paragraph.text, place)
             if paragraph.bold and text.strip(": \t"):

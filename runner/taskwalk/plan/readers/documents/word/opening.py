@@ -1,11 +1,15 @@
-"""Opens a .docx file, or says why it can't be read."""
+"""Opens a .docx file, or says why it can't be read.
+
+python-docx loads every part, and so refuses a file with a link to a missing picture, which Word
+opens and saves unchanged. It does not know Word's "Strict" format either.
+"""
 
 import io
+import posixpath
 import zipfile
-from typing import Any
+from typing import Any, NamedTuple
 
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.package import Package
+from lxml import etree
 
 from taskwalk.errors import UnreadableFile
 from taskwalk.plan import limits
@@ -13,13 +17,24 @@ from taskwalk.plan.readers.archive import DAMAGED, LOCKED, check_archive
 from taskwalk.plan.readers.case import EMPTY
 from taskwalk.plan.readers.documents.word.styles import Styles, W
 
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _OLD_FORMAT = b"\xd0\xcf\x11\xe0"
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/wordprocessingml/main": W.strip("{}").encode(),
+    b"http://purl.oclc.org/ooxml/officeDocument/relationships": RELATIONSHIPS.encode(),
+}
 _MOST_NODES = 2_000_000
 """Tags and attributes. Parsed, each takes over a hundred bytes, however few it was packed in."""
 
 
-def open_document(data: bytes) -> tuple[Any, Styles]:
-    """The main part, and the styles that it refers to."""
+class Document(NamedTuple):
+    body: Any
+    styles: Styles
+    links: dict[str, str]
+    """Addresses outside the file, by the id under which the body refers to them."""
+
+
+def open_document(data: bytes) -> Document:
     if not data.strip():
         raise UnreadableFile(EMPTY)
     if data.startswith(_OLD_FORMAT) and "EncryptedPackage".encode("utf-16-le") in data:
@@ -27,34 +42,57 @@ def open_document(data: bytes) -> tuple[Any, Styles]:
     if not data.startswith(b"PK"):
         raise UnreadableFile("this is not a .docx file, whatever its name says. Save it as one.")
     check_archive(data)
-    _check_markup(data)
-    try:
-        part: Any = Package.open(io.BytesIO(data)).main_document_part
-        # Otherwise the parts form a circle, and each file's XML stays until the collector runs.
-        vars(part.package).clear()
-        related = {each.reltype: each for each in part.rels.values() if not each.is_external}
-        styles, numbering = (
-            related[kind].target_part.element if kind in related else None
-            for kind in (RELATIONSHIP_TYPE.STYLES, RELATIONSHIP_TYPE.NUMBERING)
-        )
-        if part.element.find(f"{W}body") is not None:
-            return part, Styles(styles, numbering)
-    except Exception:  # on damaged input python-docx and lxml raise most of Python's own errors
-        raise UnreadableFile(DAMAGED) from None
-    raise UnreadableFile(DAMAGED)
-
-
-def _check_markup(data: bytes) -> None:
-    nodes = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) <= _MOST_NODES:
-            return
-        for member in archive.infolist():
-            with archive.open(member) as stream:
-                while piece := stream.read(limits.MEGABYTE):
-                    nodes += piece.count(b"<") - piece.count(b"</") + piece.count(b"=")
-                    if nodes > _MOST_NODES:
-                        raise UnreadableFile(
-                            f"the document is over the limit of {_MOST_NODES:,} pieces of text and "
-                            "formatting. Split it."
-                        )
+        _check_markup(archive)
+        try:
+            document = _document(archive)
+        except (etree.LxmlError, KeyError):
+            raise UnreadableFile(DAMAGED) from None
+    if document.body is None:
+        raise UnreadableFile(DAMAGED)
+    return document
+
+
+def _document(archive: zipfile.ZipFile) -> Document:
+    names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True, resolve_entities=False)
+
+    def part(path: str) -> Any:
+        xml = archive.read(names[path.lower()])
+        for strict, usual in _STRICT.items() if b"//purl.oclc.org/ooxml" in xml[:5000] else ():
+            xml = xml.replace(strict, usual)
+        return etree.fromstring(xml, parser)
+
+    def relations(path: str) -> tuple[dict[str, str], dict[str, str]]:
+        """A part's other parts by their kind, and its links."""
+        folder, name = posixpath.split(path)
+        listed = posixpath.join(folder, "_rels", f"{name}.rels")
+        parts, links = {}, {}
+        for each in part(listed) if listed.lower() in names else ():
+            target = each.attrib["Target"]
+            if each.get("TargetMode") == "External":
+                links[each.attrib["Id"]] = target
+            else:
+                whole = posixpath.normpath(posixpath.join("/", folder, target))
+                parts[each.attrib["Type"].rpartition("/")[2]] = whole.lstrip("/")
+        return parts, links
+
+    main = relations("")[0]["officeDocument"]
+    parts, links = relations(main)
+    styles, numbering = (part(parts[k]) if k in parts else None for k in ("styles", "numbering"))
+    return Document(part(main).find(f"{W}body"), Styles(styles, numbering), links)
+
+
+def _check_markup(archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) <= _MOST_NODES:
+        return
+    nodes = 0
+    for member in archive.infolist():
+        with archive.open(member) as stream:
+            while piece := stream.read(limits.MEGABYTE):
+                nodes += piece.count(b"<") - piece.count(b"</") + piece.count(b"=")
+                if nodes > _MOST_NODES:
+                    raise UnreadableFile(
+                        f"the document is over the limit of {_MOST_NODES:,} pieces of text and "
+                        "formatting. Split it."
+                    )
