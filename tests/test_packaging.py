@@ -36,7 +36,9 @@ STRAYS = (
 
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=900)
+    # With it, an installed taskwalk would run the checkout's code instead of its own.
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -78,20 +80,32 @@ def wheel_files(wheel):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def install(tmp_path, *what):
-    """Installs into a fresh virtual environment, and gives its `taskwalk`."""
-    venv.create(tmp_path / "venv", symlinks=os.name != "nt")
-    scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    pip = (sys.executable, "-m", "pip", "--python", tmp_path / "venv")
-    run(*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", *what, cwd=tmp_path)
-    return scripts / "taskwalk"
+def pip_install(environment, *what):
+    pip = (sys.executable, "-m", "pip", "--python", environment)
+    run(*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", *what, cwd=environment)
 
 
-def assert_a_new_project_passes(taskwalk, project):
+@pytest.fixture(scope="module")
+def environment(built, tmp_path_factory):
+    """A fresh virtual environment, with only what the wheel asks for."""
+    folder = tmp_path_factory.mktemp("venv")
+    venv.create(folder, symlinks=os.name != "nt")
+    pip_install(folder, built[1])
+    return folder
+
+
+def install(environment, *what):
+    """Puts this taskwalk in the place of the one that is there, and gives its program."""
+    pip_install(environment, "--force-reinstall", "--no-deps", *what)
+    return environment / ("Scripts" if os.name == "nt" else "bin") / "taskwalk"
+
+
+def assert_a_new_project_passes(taskwalk, project, *paths):
     project.mkdir()
     run(taskwalk, "init", cwd=project)
-    run(taskwalk, cwd=project)
+    run(taskwalk, *paths, cwd=project)
     assert len(list(project.glob("agent_workspace/*/index.html"))) == 1
+    assert (project / ".env.template").is_file()
 
 
 def test_the_wheel_holds_the_package_the_starter_and_the_prompts_and_no_more(littered, built):
@@ -124,31 +138,33 @@ def test_the_sdist_builds_the_same_wheel(built, tmp_path):
 
 
 @pytest.mark.browser
-def test_installed_from_a_wheel_a_new_project_passes(built, tmp_path):
-    taskwalk = install(tmp_path, built[1])
+def test_installed_from_a_wheel_a_new_project_passes(built, environment, tmp_path):
+    taskwalk = install(environment, built[1])
 
     assert_a_new_project_passes(taskwalk, tmp_path / "project")
 
 
 @pytest.mark.browser
-def test_installed_from_a_git_url_a_new_project_passes(tmp_path):
+def test_installed_from_a_git_url_a_new_project_passes(environment, tmp_path):
     repository = copy_checkout(tmp_path / "repository")
     git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.com")
     run(*git, "init", cwd=repository)
     run(*git, "add", ".", cwd=repository)
     run(*git, "commit", "--no-gpg-sign", "-m", "The working tree", cwd=repository)
 
-    taskwalk = install(tmp_path, f"git+{repository.as_uri()}")
+    taskwalk = install(environment, f"git+{repository.as_uri()}")
 
-    assert_a_new_project_passes(taskwalk, tmp_path / "project")
+    # The PDF is what git's line endings could spoil, and the words need their recordings.
+    some = ("tasks/demo/shop/checkout.pdf", "tasks/demo/words/do_a_sum.csv")
+    assert_a_new_project_passes(taskwalk, tmp_path / "project", *some)
 
 
-def test_an_editable_install_starts_projects_from_the_checkout_as_it_is_now(tmp_path):
+def test_an_editable_install_starts_projects_from_the_checkout_as_it_is_now(environment, tmp_path):
     checkout = copy_checkout(tmp_path / "checkout")
-    taskwalk = install(tmp_path, "--editable", checkout)
+    taskwalk = install(environment, "--editable", checkout)
     (checkout / "tasks/demo/rules.md").write_text("Changed since the install.")
 
     run(taskwalk, "init", "project", cwd=tmp_path)
 
     assert (tmp_path / "project/tasks/demo/rules.md").read_text() == "Changed since the install."
-    assert list((tmp_path / "venv").rglob("_starter")) == []
+    assert list(environment.rglob("_starter")) == []
