@@ -19,7 +19,7 @@ from taskwalk.results.attempts import without_lost_files
 from taskwalk.results.events import Listener, RunFinished
 from taskwalk.results.folder import JOURNAL, LOG, RESULTS, find_run, new_run_folder
 from taskwalk.results.journal import Journal, read_journal
-from taskwalk.results.model import RunResult, RunVerdict
+from taskwalk.results.model import RunResult, RunVerdict, Usage
 from taskwalk.results.pruning import prune
 from taskwalk.running.masking import secrets_of
 from taskwalk.running.project import Project
@@ -91,11 +91,13 @@ def plan_for(
     project = Path.cwd()
     environ = read_environment(project)
     models = models or Models(environ)
-    plan = request.plan(project, environ, Transcriber(project, models, may_spend))
+    transcriber = Transcriber(project, models, may_spend)
+    plan = request.plan(project, environ, transcriber)
     # A misspelt provider is wrong usage, and is said before anything runs.
     for settings in {task.settings.model: task.settings for task in plan.items()}.values():
         models.named(settings)
-    return plan, Project(project, secrets_of(plan, Secrets(environ)), models)
+    secrets = secrets_of(plan, Secrets(environ))
+    return plan, Project(project, secrets, models, sum(transcriber.spent, Usage()))
 
 
 def run_request(

@@ -92,6 +92,8 @@ def test_the_reports_are_made_again_from_a_journal_with_nothing_lost(runs):
 
     assert facts(results) <= facts(loaded(files[0]))
     assert facts(digest | {"source": None}) <= facts(loaded(files[1]) | {"source": None})
+    calls = sum(item["usage"]["model_calls"] for item in results["items"])
+    assert loaded(files[0])["usage"]["model_calls"] == calls + 1, "and one for the scan"
     assert "Which voucher" in (runs["resumed"] / "4_ask/4_ask_report.html").read_text("utf-8")
 
 
@@ -227,6 +229,7 @@ def _emptied(found):
         ("recordings/*.healed.yaml", ["review", "--accept"]),
         ("recordings/*.healed.yaml", ["review", "--reject"]),
         ("recordings/_scans/*.md", ["check"]),
+        ("taskwalk.toml", ["check"]),
     ],
 )
 def test_a_newer_file_of_the_project_is_refused(runs, pattern, arguments):

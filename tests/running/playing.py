@@ -55,7 +55,14 @@ class Play:
         with closing(Journal(folder / JOURNAL)) as journal:
             events = EventLog(start, earlier, journal, [], secrets)
             fail_fast = more.get("fail_fast", False)
-            dispatcher = Dispatcher(portion, start.items, events, self.stop, fail_fast=fail_fast)
+            dispatcher = Dispatcher(
+                portion,
+                start.items,
+                events,
+                self.stop,
+                fail_fast=fail_fast,
+                built_in={"unique": "u1"},
+            )
             if workers:
                 crew = [partial(nullcontext, _Worker(self, f"w{n}")) for n in range(workers)]
                 run_crew(cut(portion.plan, more.get("timings", {})), dispatcher, crew)

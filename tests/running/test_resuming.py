@@ -1,6 +1,7 @@
 """What a resumed, merged or rebuilt run may claim, with no browser."""
 
 import json
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -12,10 +13,11 @@ from taskwalk.cli.report import report
 from taskwalk.errors import UsageError
 from taskwalk.reports.ticket import Tickets
 from taskwalk.reports.verdict import verdict
-from taskwalk.results.events import ItemFinished, Origin, RunStarted
-from taskwalk.results.journal import read_journal
-from taskwalk.results.model import StepResult
+from taskwalk.results.events import ItemFinished, ItemStarted, Origin, RunStarted
+from taskwalk.results.journal import Journal, read_journal
+from taskwalk.results.model import StepResult, Usage
 from taskwalk.results.shards import merge
+from taskwalk.results.tally import Tally
 from taskwalk.running.runs.portions import shard
 from taskwalk.running.runs.resuming import fit_to_store, flags_of, left_of, without_password
 
@@ -85,6 +87,25 @@ def test_a_teardown_that_was_cut_off_is_owed_though_an_earlier_run_of_it_failed(
     assert (play.order, item.outcome) == (["setup", "teardown"], "failed")
 
 
+def test_a_teardown_that_failed_on_one_worker_is_still_owed_where_it_was_cut_off(project):
+    play = Play(project, FILES, {"teardown": ["failed"]})
+    play.run(workers=1)
+    journal = killed_after(play, "item_finished", "teardown")
+    with closing(Journal(journal)) as write:
+        write(ItemStarted(id="teardown.txt", attempt=2, worker="w1"))
+
+    for order in (["setup", "teardown"], []):
+        assert (resume(play, journal)["teardown"].outcome, play.order) == ("failed", order)
+
+
+def test_what_reading_scans_used_counts_once_for_each_start():
+    start = RunStarted(run=run().run, items=(), planning=Usage(model_calls=2))
+    (tally := Tally(start)).add(start)
+    tally.add(start.model_copy(update={"planning": Usage(model_calls=1)}))
+
+    assert tally.result().usage.model_calls == 3
+
+
 def test_tasks_that_were_edited_or_added_leave_a_resumed_run_incomplete(project):
     play = Play(project, ["a.txt", "b.txt"])
     play.run()
@@ -125,7 +146,7 @@ def test_a_password_in_the_url_flag_is_not_stored(url, kept):
 
 def test_a_ticket_has_the_address_and_the_earlier_cases_of_its_chain(project):
     files = {
-        "rules.md": rules(url="https://ada:pass@${host}/", vars={"host": "shop.test"}),
+        "rules.md": rules(url="https://ada:pass@${host}/${unique}", vars={"host": "shop.test"}),
         "setup.txt": "Go to /login",
         "alone.txt": "Go to /alone",
         "c/rules.md": rules(chain=True),
@@ -140,7 +161,7 @@ def test_a_ticket_has_the_address_and_the_earlier_cases_of_its_chain(project):
         return Tickets(play.result).of(broken).splitlines()
 
     assert [line for line in ticket("c/3") if line.startswith(("Open", "1."))] == [
-        "Open https://ada:•••@shop.test/",
+        "Open https://ada:•••@shop.test/u1",
         *("1. Go to /login", "1. Go to /1", "1. Go to /2", "1. Buy"),
     ]
     assert "Earlier cases: those from c/1.txt to c/3.txt" in ticket("c/24")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from taskwalk.results.model import FORMAT, ItemResult, Record, RunInfo, StepResult
+from taskwalk.results.model import FORMAT, ItemResult, Record, RunInfo, StepResult, Usage
 
 
 class Origin(Record):
@@ -32,6 +32,8 @@ class RunStarted(Record):
     items: tuple[ItemResult, ...]
     """The whole plan, every item and step still `not_run`."""
     origin: Origin = Origin()
+    planning: Usage = Usage()
+    """What reading the tasks has asked of models: the transcription of scans."""
 
 
 class ItemStarted(Record):

@@ -287,7 +287,7 @@ class RunResult(Record):
     verdict: RunVerdict | None = None
     """Whether the app is ready. It is given when the run has ended."""
     usage: Usage = Usage()
-    """What every attempt of every item asked of models."""
+    """What the whole run asked of models: in every attempt, and to transcribe scans."""
     items: tuple[ItemResult, ...] = ()
     """The tasks, setups and teardowns, in plan order."""
 

@@ -12,7 +12,7 @@ from taskwalk.results.attempts import folder_of, with_files
 from taskwalk.results.events import Event, ItemFinished, RunFinished, RunStarted
 from taskwalk.results.folder import JOURNAL, LOG, inside, new_run_folder
 from taskwalk.results.journal import Journal, read_journal
-from taskwalk.results.model import ItemResult, RunInfo
+from taskwalk.results.model import ItemResult, RunInfo, Usage
 from taskwalk.results.tally import Tally
 
 _MOST_HOURS_APART = 12
@@ -93,6 +93,7 @@ def _events(shards: Mapping[Path, Tally], merged: Path) -> Iterator[Event]:
         run=info,
         items=origin.whole_plan,
         origin=origin.model_copy(update={"plan_fingerprint": "", "whole_plan": ()}),
+        planning=sum((tally.planning for tally in shards.values()), Usage()),
     )
     for planned in origin.whole_plan:
         attempt = 0

@@ -13,7 +13,7 @@ from taskwalk.results.events import (
     RunStarted,
     StepFinished,
 )
-from taskwalk.results.model import ItemResult, RunResult, Usage
+from taskwalk.results.model import ItemResult, RunResult
 
 
 class Tally:
@@ -22,6 +22,7 @@ class Tally:
     def __init__(self, start: RunStarted) -> None:
         self.start = start
         self.planned = {item.id: item for item in start.items}
+        self.planning = start.planning
         self._runs: dict[str, dict[int, ItemResult]] = defaultdict(dict)
         self._unstarted: dict[str, ItemResult] = {}
         self._warnings = dict.fromkeys(start.run.warnings)
@@ -38,7 +39,8 @@ class Tally:
 
     def add(self, event: Event) -> None:
         match event:
-            case RunStarted():
+            case RunStarted() if event is not self.start:
+                self.planning += event.planning
                 self.planned |= {item.id: item for item in event.items}
                 self._warnings |= dict.fromkeys(event.run.warnings)
                 self._missing = event.run.missing_shards
@@ -97,5 +99,7 @@ class Tally:
                 "outdated": tuple(self._outdated),
             }
         )
-        usage = sum((one.usage for runs in self._runs.values() for one in runs.values()), Usage())
+        usage = sum(
+            (one.usage for runs in self._runs.values() for one in runs.values()), self.planning
+        )
         return RunResult(run=run, usage=usage, items=tuple(map(self.item, self.planned)))

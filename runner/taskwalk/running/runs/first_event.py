@@ -36,4 +36,4 @@ def first_event(
         origin = origin.model_copy(update=split)
         more = () if items else (f"Shard {info.shard} has no task: there are too few to go round.",)
     info = info.model_copy(update={"warnings": info.warnings + more})
-    return RunStarted(run=info, items=tuple(items), origin=origin)
+    return RunStarted(run=info, items=tuple(items), origin=origin, planning=project.planning)

@@ -57,15 +57,20 @@ def left_of(earlier: Tally, plan: Plan) -> Portion:
         if any(earlier.runs(task.id) for task in folder.items()):
             last = max((turns.get(t.id, 0) for t in folder.items() if t.id not in own), default=0)
             # It may have run before a retry or an earlier resume entered the folder again.
-            left.update(
-                n for n in own if items[n].outcome == "not_run" or turns.get(n, last) < last
-            )
+            left.update(n for n in own if _is_unfinished(items[n]) or turns.get(n, last) < last)
         for inner in folder.folders:
             add_owed(inner)
 
     for root in plan.roots:
         add_owed(root)
     return only(plan, left)
+
+
+def _is_unfinished(teardown: ItemResult) -> bool:
+    """Its failure on one worker stands for it, though it may have been cut off on another."""
+    runs = sorted((teardown, *teardown.other_attempts), key=lambda run: run.attempt)
+    last = {run.worker: run for run in runs if run.resumes == runs[-1].resumes}
+    return any(run.outcome == "not_run" for run in last.values())
 
 
 def changes(earlier: Tally, now: Mapping[str, ItemResult], portion: Portion) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Gives the planner the text of scanned pages: from the recordings, else from the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PIL import Image
@@ -26,6 +26,8 @@ class Transcriber:
     project: Path
     models: Models
     may_spend: bool
+    spent: list[Usage] = field(default_factory=list)
+    """On all the files so far, also on those that came to nothing."""
 
     def __call__(
         self, settings: Settings, file: Path, pdf: bytes, numbers: Sequence[int]
@@ -33,19 +35,19 @@ class Transcriber:
         path = transcriptions.path_for(self.project / settings.cache_dir, pdf)
         keeps = settings.cache_strategy != "none"
         shown = path.relative_to(self.project) if path.is_relative_to(self.project) else path
-        spent: list[Usage] = []
+        before = len(self.spent)
         try:
             stored = (transcriptions.load(path) if keeps else None) or Stored("", "")
             for number in (each for each in numbers if each not in stored.pages):
                 stored.file, stored.model = printable(file.name), self._model(settings)
-                stored.pages[number] = self._page(settings, pdf, number, stored, spent)
+                stored.pages[number] = self._page(settings, pdf, number, stored)
                 if keeps:
                     transcriptions.save(path, stored)
         except StepError as error:
             cause = str(error).replace(str(path), shown.as_posix())
             raise UnreadableFile(f"its transcription can't be used: {cause}") from None
         kept_in = shown.as_posix() if keeps else ""
-        return Transcription(stored.pages, stored.model, kept_in, sum(spent, Usage()))
+        return Transcription(stored.pages, stored.model, kept_in, sum(self.spent[before:], Usage()))
 
     def _model(self, settings: Settings) -> str:
         """Its name, if it may be asked."""
@@ -64,9 +66,7 @@ class Transcriber:
             return str(self.models.named(settings))
         raise UnreadableFile(f"{why}. {fix}, {OTHER_WAYS}.")
 
-    def _page(
-        self, settings: Settings, pdf: bytes, number: int, stored: Stored, spent: list[Usage]
-    ) -> str:
+    def _page(self, settings: Settings, pdf: bytes, number: int, stored: Stored) -> str:
         try:
             text = transcribe_page(
                 _picture(pdf, number),
@@ -75,7 +75,7 @@ class Transcriber:
                 models=self.models,
                 prompts=Prompts(self.project),
                 settings=settings,
-                spent=spent.append,
+                spent=self.spent.append,
             )
         except StepError as error:
             raise UnreadableFile(f"the model did not transcribe page {number}. {error}") from None
