@@ -12,7 +12,7 @@ from taskwalk.language.action_forms import ACTION_FORMS
 from taskwalk.language.check_forms import CHECK_FORMS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def table(forms):
@@ -41,7 +41,7 @@ def commands():
     ids=["actions", "checks", "commands"],
 )
 def test_a_reference_says_what_the_code_does(page, part, text):
-    path = ROOT / "docs" / page
+    path = ROOT / "docs" / "reference" / page
     written = path.read_text("utf-8")
     made = re.sub(
         rf"(?s)(<!-- {part} -->\n).*?(<!-- end -->)", lambda m: f"{m[1]}{text}\n{m[2]}", written

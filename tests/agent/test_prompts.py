@@ -271,7 +271,8 @@ def test_check_prints_the_prompt_that_the_settings_choose(project, two_apps):
 
 def test_the_table_of_ufos_options_names_only_settings_and_files_that_exist():
     root = Path(__file__).parents[2]
-    ours = re.findall(r"(?m)^\| `[A-Z].*? \|(.*?)\|", (root / "docs/ufo.md").read_text("utf-8"))
+    page = (root / "docs/reference/other-tools.md").read_text("utf-8")
+    ours = re.findall(r"(?m)^\| `[A-Z].*? \|(.*?)\|", page.partition("## UFO's options")[2])
     names = [name for cell in ours for name in re.findall(r"`(\w[\w/.]*)[`:]", cell)]
 
     assert len(names) > 30

@@ -1,4 +1,4 @@
-"""The examples in docs/python.md run as they are written, on the demo."""
+"""The examples in docs/reference/python.md run as they are written, on the demo."""
 
 import re
 import shutil
@@ -11,7 +11,7 @@ import taskwalk
 from taskwalk.cli import cli
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/python.md").read_text("utf-8")
+PAGE = (ROOT / "docs/reference/python.md").read_text("utf-8")
 *EXAMPLES, EXPORTED = re.findall(r"(?s)```python\n(.*?)```", PAGE)
 
 

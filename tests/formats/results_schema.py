@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from taskwalk.results import model
 
-PUBLISHED = Path(__file__).parents[2] / "docs" / "results.schema.json"
+PUBLISHED = Path(__file__).parents[2] / "docs" / "reference" / "results.schema.json"
 ADDED = set()
 """The keys that came after their format's first release, as (type, key). Older files lack them."""
 

@@ -1,6 +1,7 @@
 """Settings are public for good, and their reference is made from the code.
 
-UPDATE_DOCS=1 writes docs/settings.md again. A new setting is added to released.txt by hand.
+UPDATE_DOCS=1 writes docs/reference/settings.md again. A new setting is added to
+released.txt by hand.
 """
 
 import ast
@@ -19,22 +20,23 @@ from taskwalk.plan.layers import project_layers, project_settings, read_env_file
 from taskwalk.settings import Settings
 
 ROOT = Path(__file__).parents[2]
+REFERENCE = ROOT / "docs" / "reference"
 PAGES = {
-    "Tasks": ["folders.md", "tables.md", "examples.md"],
-    "The screen": ["platforms.md", "no-tree.md"],
+    "Tasks": ["../writing-tasks.md", "../files.md", "tables.md"],
+    "The screen": ["../platforms.md", "ocr.md"],
     "Waiting": ["verdicts.md"],
     "Guards": ["running.md", "agent.md"],
-    "Runs": ["running.md", "parallel.md"],
+    "Runs": ["running.md"],
     "Reports": ["reports.md", "languages.md"],
-    "Models": ["models.md"],
+    "Models": ["../models.md", "providers.md"],
     "Recordings": ["recordings.md"],
     "The browser": ["browser.md"],
     "The desktop": ["desktop.md"],
-    "Phones": ["android.md", "ios.md"],
-    "Experience": ["experience.md"],
-    "The evaluator": ["evaluator.md"],
+    "Phones": ["phones.md"],
+    "Experience": ["recordings.md"],
+    "The evaluator": ["agent.md"],
     "Prompts": ["prompts.md"],
-    "Control filters": ["filters.md"],
+    "Control filters": ["prompts.md"],
     "The server": ["server.md"],
 }
 SCHEMAS = Settings.model_json_schema()["properties"]
@@ -83,7 +85,7 @@ def default(key):
 def reference():
     parts = []
     for topic in Settings.__bases__:
-        pages = {page: (ROOT / "docs" / page).read_text("utf-8") for page in PAGES[topic.__doc__]}
+        pages = {page: (REFERENCE / page).read_text("utf-8") for page in PAGES[topic.__doc__]}
         links = (f"[{text.splitlines()[0].lstrip('# ')}]({page})" for page, text in pages.items())
         parts += [f"### {topic.__doc__}", "", f"See {' · '.join(links)}.", ""]
         parts += ["| Setting | Takes | Default | Means |", "|---|---|---|---|"]
@@ -101,7 +103,7 @@ def test_every_setting_has_one_topic_and_one_line():
 
 
 def test_the_reference_says_what_the_code_does():
-    path, text = ROOT / "docs" / "settings.md", reference()
+    path, text = REFERENCE / "settings.md", reference()
     if os.environ.get("UPDATE_DOCS"):
         part = r"(?s)(<!-- settings -->\n).*?(<!-- end -->)"
         made = re.sub(part, lambda m: f"{m[1]}{text}{m[2]}", path.read_text("utf-8"))

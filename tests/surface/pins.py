@@ -28,7 +28,7 @@ def has_grown(path, promised, facts):
     if gone:
         pytest.fail(
             f"This breaks users: {path.name} promises what has gone or changed. Keep the old form "
-            f"working beside the new one. See docs/compatibility.md.{lines}"
+            f"working beside the new one. See docs/reference/compatibility.md.{lines}"
         )
     if new and not os.environ.get("UPDATE_SURFACE"):
         pytest.fail(

@@ -63,7 +63,7 @@ def test_environment_variables():
     sources = (one.read_text("utf-8") for one in (ROOT / "runner").rglob("*.py"))
     names = {name for text in sources for name in VARIABLE.findall(text)}
     names -= {f"TASKWALK_{key.upper()}" for key in Settings.model_fields}
-    page = (ROOT / "docs/compatibility.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/compatibility.md").read_text("utf-8")
 
     pinned("variables.txt", names)
     assert [name for name in names if name not in page and not name.startswith("UIZ_")] == []

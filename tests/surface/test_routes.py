@@ -1,4 +1,4 @@
-"""What clients rely on: the OpenAPI document, which is published as docs/openapi.json."""
+"""What clients rely on: the OpenAPI document, which is published as docs/reference/openapi.json."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from surface.pins import ROOT, has_grown
 from taskwalk.server.app import create_app
 from taskwalk.server.service import Service
 
-PUBLISHED = ROOT / "docs/openapi.json"
+PUBLISHED = ROOT / "docs/reference/openapi.json"
 LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
 
 

@@ -8,7 +8,7 @@ Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class Topic(BaseModel):
-    """A group of settings. Its docstring, and the line below each one, make docs/settings.md."""
+    """A group of settings. Its docstring, and the line below each one, make their reference."""
 
     # Only `Settings` as a whole is validated, and each schema would slow the program's start.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
