@@ -102,6 +102,28 @@ SCENES = {
         'Click "Save" => "Refused" is not shown',
         timeout=4,
     ),
+    "a table that arrives while a dropdown is open is not its list": passes(
+        """<label>Owner <input id=c role=combobox readonly></label><div id=list></div>
+        <div id=out style="margin-top:200px"></div><script>
+        c.onclick = async () => {
+          out.innerHTML = '<table><tr><th>Owner<tr><td onclick="this.remove()">Ada</table>';
+          await new Promise(done => setTimeout(done, 900));
+          list.innerHTML = '<p>Bob<p>Ada';
+          list.onclick = (e) => { c.value = e.target.innerText; list.innerHTML = '' };
+        }</script>""",
+        'Select "Ada" from Owner => The Owner field is "Ada"',
+    ),
+    "a dropdown's list may be a table": passes(
+        """<label>Owner <input id=c role=combobox readonly></label><div id=list></div><script>
+        c.onclick = () => list.innerHTML = '<table><tr><td>Bob<td>Oslo<tr><td>Ada<td>Lima</table>';
+        list.onclick = (e) => { c.value = e.target.innerText; list.innerHTML = '' }</script>""",
+        'Select "Ada" from Owner => The Owner field is "Ada"',
+    ),
+    "an item is clicked, though its whole list takes the click": passes(
+        f"""<ul style="cursor:pointer" onclick="say('Hello ' + event.target.innerText)">
+        <li>Ada<li>Bob<li>Cy</ul>{SAY}""",
+        'Click "Ada" => "Hello Ada" is shown',
+    ),
     "a dropdown that takes nothing fails": fails(
         dropdown("say('Country is required')"), 'Select "Peru" from Country', 'did not take "Peru"'
     ),

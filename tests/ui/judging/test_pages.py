@@ -21,6 +21,15 @@ TICKET = """<h1>Ticket</h1>
 
 # A page's path and markup, and whether each claim holds there. None is "can't tell".
 PAGES = {
+    "/pictures": (
+        """<img alt=Logo src=/gone.png width=99 height=40>
+        <img alt=Map src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">""",
+        {
+            'The "Logo" image is shown': False,
+            'The "Logo" image is not shown': None,
+            'The "Map" image is shown': True,
+        },
+    ),
     "/denied": (
         """<p>Saved: no<p>Verified: ✗<dl><dt>Insured<dd>No</dl><p>Invoiced: No. 17
         <p>Nothing was exported<p>0 files uploaded<p>The plan was not successfully renewed

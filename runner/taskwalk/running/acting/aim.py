@@ -49,6 +49,12 @@ class Aim:
     """What was looked for, and where."""
     signs: tuple[Node, ...] = ()
     """What shows the words that picked the row. The screen sees that they are still there."""
+    spot: Node | None = None
+    """The part of the first node on which to press it."""
+
+    @property
+    def delivered(self) -> tuple[Node, ...]:
+        return ((self.spot, *self.nodes[1:]) if self.spot else self.nodes) + self.signs
 
 
 @dataclass(eq=False)
@@ -138,7 +144,18 @@ def at(
     if usable and any("disabled" in one.states for one in around):
         raise CannotAim(unusable(node, "is disabled", snapshot))
     signs = tuple(_signs(target, node, snapshot))
-    return Aim(action, (node,), found.fit, target=target, among=among, signs=signs)
+    spot = _line_of(node, target, snapshot) if purpose in ("press", "pick") else None
+    return Aim(action, (node,), found.fit, target=target, among=among, signs=signs, spot=spot)
+
+
+def _line_of(node: Node, target: Target, snapshot: Snapshot) -> Node | None:
+    """A whole list may take the clicks of its items, and then its middle is another item."""
+    is_panel = "clickable" in node.states and node.role not in CONTROLS and node.lines[1:]
+    if not (is_panel and target.words) or snapshot.is_native:
+        return None
+    texts = [n for f, n in layout.texts_that_fit(target.words, node, snapshot) if f < Fit.PARTIAL]
+    around = snapshot.around(texts[0]) if len(texts) == 1 else ()
+    return texts[0] if around and not any(one.role in CONTROLS for one in around) else None
 
 
 def _cell(target: Target, snapshot: Snapshot) -> Node | None:

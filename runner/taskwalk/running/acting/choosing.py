@@ -5,7 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from taskwalk.running.acting.aim import Aim, Among, CannotAim, at
 from taskwalk.running.acting.moves import Mover
-from taskwalk.running.acting.popups import has_popup, labelled_by, shown_by, takes_keys, widget_of
+from taskwalk.running.acting.popups import (
+    hangs_from,
+    has_popup,
+    labelled_by,
+    shown_by,
+    takes_keys,
+    widget_of,
+)
 from taskwalk.running.acting.readback import Chosen, await_chosen, await_picked
 from taskwalk.ui import actions as a
 from taskwalk.ui.finding import layout
@@ -14,12 +21,13 @@ from taskwalk.ui.finding.find import find
 from taskwalk.ui.finding.fit import Fit, fit
 from taskwalk.ui.finding.nearest import nearest_few
 from taskwalk.ui.judging.states import is_on
-from taskwalk.ui.snapshot import FIELDS, TOGGLES, TYPABLE, Node, Snapshot
+from taskwalk.ui.snapshot import CELLS, DIALOGS, FIELDS, TOGGLES, TYPABLE, Node, Snapshot
 from taskwalk.ui.target import Target
 from taskwalk.ui.text import contains
 
 _SECONDS_A_TERM = 1.5
 _FOLDING = frozenset({"collapsed", "expanded"})
+_LISTS = frozenset({"listbox", "menu", "tree", "option", "menuitem"})
 _OPTIONS = frozenset({"option", "menuitem", "treeitem"}) | TOGGLES
 # What a dropdown offers when it has nothing that fits repeats the words that were typed.
 _ECHO = re.compile(r"\W*(?:create|add|new|search|use|no|nothing)\b", re.IGNORECASE)
@@ -160,7 +168,7 @@ class _Dropdown:
 
     def _aim(self, snapshot: Snapshot, sure: bool) -> Aim | None:
         try:
-            aimed = self._option(snapshot)
+            aimed = self._option(snapshot, sure)
         except CannotAim as problem:
             if problem.sought is None:
                 raise
@@ -202,12 +210,12 @@ class _Dropdown:
         parts = [part.strip() for text in texts for part in text.split(",")]
         return fit(self.action.option, texts + parts) is Fit.EXACT
 
-    def _option(self, snapshot: Snapshot) -> Aim:
+    def _option(self, snapshot: Snapshot, sure: bool) -> Aim:
         words = self.action.option
 
         def offered(node: Node) -> bool:
             is_echo = self._terms and _ECHO.match(node.caption) and not _ECHO.match(words)
-            return self._is_new(node) and not is_echo
+            return self._is_new(node) and not is_echo and self._is_listed(node, snapshot, sure)
 
         try:
             return _pick(self.action, snapshot, offered)
@@ -227,6 +235,18 @@ class _Dropdown:
                 return _pick(self.action, snapshot, self._is_standing_option)
             except CannotAim:
                 raise problem from None
+
+    def _is_listed(self, option: Node, snapshot: Snapshot, sure: bool) -> bool:
+        """The page may still be filling itself in, and bring the same words in a table, say."""
+        around = list(snapshot.around(option))
+        if any(n.role in _LISTS or (n.role in DIALOGS and self._is_new(n)) for n in around):
+            return True
+        around = list(filter(self._is_new, around))
+        own = widget_of(self.holder, self.closed).box
+        hangs = any(own and node.box and hangs_from(node.box, own) for node in around)
+        if any(node.role in CELLS for node in around):
+            return hangs and sure
+        return hangs or sure
 
     def _is_standing_option(self, node: Node) -> bool:
         return node.role == "option" and self._is_under(node)

@@ -88,7 +88,7 @@ class Mover:
         if aimed.action:
             self.announce(aimed, snapshot, not self._has_moved)
             try:
-                self.deliver(aimed.action, aimed.nodes + aimed.signs, snapshot)
+                self.deliver(aimed.action, aimed.delivered, snapshot)
             except NotReady as problem:
                 verdict = Verdict(
                     False, why=f"the {'screen' if snapshot.is_native else 'page'} {problem}"

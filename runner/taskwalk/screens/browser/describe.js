@@ -243,6 +243,7 @@
     const sorts = tag === "select" && !node.name && /(?:^|[\s_-])sort/i.test(has.class || "") && "sort";
     node.hints = [title, ...ligatures, isField && has.name, has.id, !placeholderShows && placeholder, ...icons, sorts].filter(Boolean);
     if (signs.isBusy(el, tag, role, has)) node.states.push("busy");
+    if (tag === "img" && el.complete && el.currentSrc && !el.naturalWidth) node.states.push("broken");
     const value = role === "generic" ? null : valueOf(el, tag, role, has);
     if (value && tag === "input") note(node, "shown", widgets.asShown(el));
     if (value !== null) (node.facts ??= {}).value = value;
