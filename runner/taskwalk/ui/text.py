@@ -46,6 +46,13 @@ _CODES = "usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|za
 UNIT = re.compile(rf"{_CODES}|[{_CURRENCY}%]|kg|cm|mm|km|https?://\S*|www\.|\+\d+", re.IGNORECASE)
 _SCALED = re.compile(r"(?:[kmb]|bn| ?(?:thousand|million|billion))\b", re.IGNORECASE)
 _UNSET = re.compile(r"(?:\W*(?:undefined|null|nan|object object|invalid date))+\W*")
+_PRICE = re.compile(rf"(-?)([{_CURRENCY}]?)((?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?)")
+_SAME_UNITS = (
+    dict.fromkeys(("s", "sec"), "second")
+    | dict.fromkeys(("h", "hr"), "hour")
+    | dict.fromkeys(("nd", "rd", "st"), "th")
+    | {"d": "day", "min": "minute", "people": "person", "children": "child"}
+)
 _JOINING = "and|or|of|on|in|at|to|for|from|with|by|about|when|if|as"
 
 
@@ -261,8 +268,10 @@ def same(text: str, value: str) -> bool:
     text, value = plain(text), plain(value)
     if value in (text, value and text.strip("✓✔✅● ")):
         return True
-    if (priced := re.fullmatch(rf"(-?)([{_CURRENCY}])([\d.]+)", value)) and priced[2] in text:
-        return writes_amount(text, priced[1] + priced[3])
+    if (priced := _PRICE.fullmatch(value)) and priced[2] and priced[2] in text:
+        # Commas that the tester wrote must be there.
+        is_grouped_alike = "," not in value or priced[3].partition(".")[0] in text
+        return is_grouped_alike and writes_amount(text, priced[1] + priced[3].replace(",", ""))
     if not re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", value):
         return False
     money = re.search(rf"[{_CURRENCY}]|\b(?:{_CODES})\b", text)
@@ -285,13 +294,33 @@ def writes_amount(text: str, value: str) -> bool:
     return same(text, value) and not (noughts and not re.search(rf"[.,]{noughts[1]}", text))
 
 
+def may_be_amount(text: str, value: str) -> bool:
+    """Whether a text may be the amount, however each is written: `$5` and `$5.00`."""
+    if not (priced := _PRICE.fullmatch(plain(value))) or not in_one_unit(text, value):
+        return False
+    amount = priced[1] + priced[3].replace(",", "")
+    return same(text, amount) or nearly_same(text, amount)
+
+
+def unit_key(word: str) -> str:
+    """The same for "entry" and "entries", and for "min" and "minutes". "ms" is not "m"."""
+    single = re.sub(r"(?<=\w\w)s$", "", word)
+    return re.sub(r"(?<=\w\w)(?:ie|y|e)$", "", _SAME_UNITS.get(single, single))
+
+
 def in_one_unit(text: str, other: str) -> bool:
     """False where each of two numbers has a currency, or a word after it, and they differ."""
-    for unit in (f"([{_CURRENCY}])", r"\d ?([^\W\d]+?)s?\b"):
+    for unit in (f"([{_CURRENCY}])", r"\d ?([^\W\d]+)\b"):
         found = [match[1] for one in (text, other) if (match := re.search(unit, plain(one)))]
-        if len(set(found)) > 1:
+        if len(set(map(unit_key, found))) > 1:
             return False
     return True
+
+
+def exceeds(text: str, value: str) -> bool:
+    """Whether a counter that stops counting, as "99+" does, is past a whole number."""
+    capped = re.fullmatch(r"(\d+)\+", plain(text))
+    return bool(capped and value.isdecimal() and Decimal(capped[1]) > Decimal(value))
 
 
 def nearly_same(text: str, value: str) -> bool:
@@ -300,6 +329,8 @@ def nearly_same(text: str, value: str) -> bool:
     if value and plain("".join(c for c in text if unicodedata.category(c) != "So")) == value:
         return True
     if not re.fullmatch(r"-?\d+(?:\.\d+)?", value) or re.fullmatch(r"-?[\d.]+", text):
+        return False
+    if exceeds(text, value):
         return False
     found = numbers(re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "", text))
     return len(found) == 1 and (not found[0] or Decimal(value) in found[0])

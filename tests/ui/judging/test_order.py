@@ -42,6 +42,19 @@ def is_sorted(texts, descending=False):
         "December 2025|April 2026",
         "9:00 AM|12:30 PM|1:00 PM",
         "900 KB|1.2 MB|1 GB",
+        "512 bytes|1 KB",
+        "1 entry|2 entries",
+        "1 match|2 matches",
+        "1 person|2 people",
+        "1st|2nd|3rd|10th",
+        "101|101A|101B|102",
+        "50s|45m|1h 5m|2 days",
+        "Free|$5|$10",
+        "From $900|From $1,200",
+        "From $1.25|From $1.5",
+        "Apple|Today is good|Zoo",
+        "Anna|May 5 report|Zed",
+        pytest.param(f"a {'9' * 5000}|b", id="long"),
     ],
 )
 def test_values_rise_by_their_meaning(rising):
@@ -67,6 +80,13 @@ def test_values_rise_by_their_meaning(rising):
         "5|—|7",
         "5|—",
         "Zoe|Åke",
+        "3 janv. 2026|5 déc. 2025",
+        "Q1 2026|Q2 2025",
+        "2026-01-01|2026-01-02|Yesterday",
+        "EUR 1,200.00|USD 900.00",
+        "5 ms|7 m",
+        "Never|Never|Never|Today|Yesterday",
+        "Free|$5|€7",
     ],
 )
 def test_an_order_that_depends_on_a_guess_is_not_judged(texts):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from taskwalk.ui.finding.columns import title_of, titles_over
 from taskwalk.ui.finding.contents import field_text
 from taskwalk.ui.snapshot import CELLS, Node, Snapshot
 from taskwalk.ui.text import plain, sides
@@ -18,23 +19,30 @@ _ANSWERED_NO = re.compile(rf"[:?=] ?(?:{_NO})(?:\.?$|[,;)]| [|·•(])")
 # More can take back words that say what has happened: "saved", "results found".
 _OUTCOME = re.compile(r"\b(?:\w{2,}[^\We]ed|paid|sent|done|sold|found|made|taken|written)\b")
 _NOT_HAPPENED = re.compile(
-    r"(?:(?<![\w.,:/#$€£-])(?:nothing|none|(?:no|0|zero)(?: [^\W\d]+){0,2}?)"
+    r"(?:(?<![\w.,:/#$€£-])(?:nothing|none|(?:no|0|(?<!\w )zero)(?: [^\W\d]+){0,2}?)"
     r"(?: (?:is|are|was|were|has|have))?"
-    rf"|\b(?:will|would|can|may|must|should|to) be|\bmark(?: \w+)? as){_HELPERS}"
+    r"|\b(?:none of|no \w+ (?:to|in|of|from|for))(?: \w+){1,3} (?:was|were|has|have)"
+    r"|(?:\b(?:will|would|can|may|must|should|to)|'ll)(?: (?:now|also|soon|then))? be"
+    rf"|\bbeing|\bmark(?: \w+)? as){_HELPERS}"
 )
 _NONE = re.compile(r"[:=] ?(?:0|none)$")
+# Words that ask when or who. Unlike "Paid", they claim nothing that an answer could take back.
+_ONLY_A_LABEL = re.compile(r"last \w+(?: \w+)?|\w+ed (?:by|to|on|at)")
+_TITLE_OF_ANSWERS = re.compile("|value|status|state|result|answer")
 
 
 def denies(lines: Iterable[str], part: str) -> str:
     """The first line with the part in it, if every one takes it back."""
     if not part.strip()[:1].isalpha():
         return ""
-    is_outcome = _OUTCOME.search(plain(part))
+    is_outcome, is_label = _OUTCOME.search(plain(part)), _ONLY_A_LABEL.fullmatch(plain(part))
 
     def takes_back(before: str, after: str) -> bool:
-        if _NOT.search(before) or _ANSWERED_NO.match(after):
+        if _NOT.search(before) or (is_outcome and _NOT_HAPPENED.search(before)):
             return True
-        return bool(is_outcome and (_NOT_HAPPENED.search(before) or _NONE.match(after)))
+        return not is_label and bool(
+            _ANSWERED_NO.match(after) or (is_outcome and _NONE.match(after))
+        )
 
     places = [(line, takes_back(*around)) for line in lines for around in sides(line, part)]
     return places[0][0] if places and all(is_denied for _, is_denied in places) else ""
@@ -67,5 +75,12 @@ def _with_answer(node: Node, snapshot: Snapshot) -> str:
     if not is_pair or label not in parts[:-1] or len(label.lines) > 1:
         return ""
     value = parts[parts.index(label) + 1]
-    is_title = value.role == "columnheader"
-    return "" if is_title else f"{label.caption.rstrip(':? ')}: {value.caption}"
+    if value.role == "columnheader" or (parent and _is_record(parent, snapshot)):
+        return ""
+    return f"{label.caption.rstrip(':? ')}: {value.caption}"
+
+
+def _is_record(row: Node, snapshot: Snapshot) -> bool:
+    """Under "Name" and "Admin", the "No" answers its column's title, and not the name beside it."""
+    titles = list(titles_over(row, snapshot)) if row.role == "row" else []
+    return bool(titles) and not _TITLE_OF_ANSWERS.fullmatch(plain(title_of(titles[-1])))

@@ -26,7 +26,8 @@ _STAND_IN = re.compile(
     r"|^(?:error )?[45]\d\d(?: error|\W*$)|\berror\W*$|^(?:an )?error(?::| occurred)|^oops\b"
     r"|^(?:please )?login(?:\W*$| to | required)"
 )
-_AROUND_CONTENT = CONTROLS | {"banner", "navigation", "contentinfo", "complementary"}
+_MARGINS = frozenset({"banner", "navigation", "contentinfo", "complementary"})
+_AROUND_CONTENT = CONTROLS | _MARGINS
 _FEW_TEXTS = 3
 _WAY_BACK = re.compile(
     r"([?&](?:next|continue|goto|(?:redirect|return|callback|back)[\w-]*)=)[^&#]*", re.IGNORECASE
@@ -199,7 +200,11 @@ def _way_in(name: str, snapshot: Snapshot) -> Node | None:
     """The button of a form to log in with, which an app may show under any address."""
     if re.search("login|register|auth|account|home", one_wording(name)):
         return None
-    has_password = any("masked" in node.states for node in snapshot.nodes)
+    # A form in the header or the sidebar is on every page, and stands in for none.
+    has_password = any(
+        "masked" in node.states and all(one.role not in _MARGINS for one in snapshot.around(node))
+        for node in snapshot.nodes
+    )
     buttons = (node for node in snapshot.nodes if node.role == "button" and has_password)
     return next((one for one in buttons if one_wording(one.caption) == "login"), None)
 

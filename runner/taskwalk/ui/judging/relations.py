@@ -28,6 +28,8 @@ def relates(shown: str, relation: Relation, expected: str) -> bool | None:
         return None
     if relation in _TEXTUAL:
         return _TEXTUAL[relation][1](shown, expected)
+    if text.exceeds(shown, expected):
+        return relation in ("greater than", "at least")
     left, right = text.numbers(shown), text.numbers(expected)
     if len(left) != 1 or len(right) != 1 or not text.in_one_unit(shown, expected):
         return None

@@ -19,7 +19,7 @@ from taskwalk.ui.text import is_unset, plain, undecorated
 from taskwalk.ui.verdict import Verdict, as_sentence, not_there
 
 _STARRED = re.compile(r"^\*[^*]|[^*]\*[ :]*$|\(required\)", re.IGNORECASE)
-_ASKS = re.compile(r"\W*(?:(?:please )?(?:select|choose|pick)\b(?P<what>.*))?", re.IGNORECASE)
+_ASKS = re.compile(r"[-–—.…\s]*|\W*(?:please )?(?:select|choose|pick)\b(?P<what>.*)", re.IGNORECASE)
 
 
 def judge_state(check: State, snapshot: Snapshot) -> Verdict:

@@ -16,10 +16,13 @@ from taskwalk.ui.judging.relations import expectation, relates
 from taskwalk.ui.judging.texts import in_code
 from taskwalk.ui.judging.unread import absent
 from taskwalk.ui.snapshot import FIELDS, Node, Snapshot
-from taskwalk.ui.text import contains, ends_code, same
+from taskwalk.ui.text import contains, ends_code, may_be_amount, same
 from taskwalk.ui.verdict import Verdict, not_there
 
-_COMMAND = re.compile(r"(?:edit|change|update|remove|delete|copy|view|retry)\b", re.IGNORECASE)
+_COMMAND = re.compile(
+    r"(?:edit|change|update|remove|delete|copy|view|retry)\b(?! (?:\w+ed|pending|available)$)",
+    re.IGNORECASE,
+)
 
 
 def judge_value(check: Value, snapshot: Snapshot) -> Verdict:
@@ -62,7 +65,8 @@ def _judge(check: Value, reading: Reading, snapshot: Snapshot) -> Verdict:
             return Verdict(None, observed, why, (node,))
     if holds and check.relation == "ends with" and denies([reading.value], check.value):
         return unclear("may say the opposite")
-    if holds is None and check.relation == "is":
+    is_reworded = not holds and check.negated and may_be_amount(reading.value, check.value)
+    if (holds is None or is_reworded) and check.relation == "is":
         return unclear(f'may or may not be "{check.value}"')
     if holds is None:
         return unclear("is not one clear number to compare")
