@@ -15,7 +15,7 @@ _NOT = re.compile(
     rf"|لم|لا|غير|ليس|לא)|n't){_HELPERS}"
 )
 _NO = "no|false|not yet|never|nein|non|não|nee|nej|nie|нет|否|いいえ|[✗✘❌]"
-_ANSWERED_NO = re.compile(rf"[:?=] ?(?:{_NO})(?:\.?$|[,;)]| [|·•(])")
+_ANSWERED_NO = re.compile(rf"(?:[:?=] ?| ?[-–—] )(?:{_NO})(?:\.?$|[,;)]| [|·•(])")
 # More can take back words that say what has happened: "saved", "results found".
 _OUTCOME = re.compile(r"\b(?:\w{2,}[^\We]ed|paid|sent|done|sold|found|made|taken|written)\b")
 _NOT_HAPPENED = re.compile(
@@ -23,7 +23,7 @@ _NOT_HAPPENED = re.compile(
     r"(?: (?:is|are|was|were|has|have))?"
     r"|\b(?:none of|no \w+ (?:to|in|of|from|for))(?: \w+){1,3} (?:was|were|has|have)"
     r"|(?:\b(?:will|would|can|may|must|should|to)|'ll)(?: (?:now|also|soon|then))? be"
-    rf"|\bbeing|\bmark(?: \w+)? as){_HELPERS}"
+    rf"|\b(?:being|partially|partly|almost|nearly)|\bmark(?: \w+)? as){_HELPERS}"
 )
 _NONE = re.compile(r"[:=] ?(?:0|none)$")
 # Words that ask when or who. Unlike "Paid", they claim nothing that an answer could take back.
