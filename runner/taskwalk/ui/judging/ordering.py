@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import date, time
+from contextlib import suppress
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
@@ -22,10 +23,17 @@ _SECONDS = {
     unit_key(unit): seconds
     for unit, seconds in {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "week": 604800}.items()
 }
+_MEASURES = frozenset(
+    map(unit_key, (*_SIZES, *_SECONDS, "mg", "g", "kg", "t", "oz", "lb", "ml", "cl", "l", "mm",
+                   "cm", "km", "ft", "mi", "mile", "ms", "month", "year", "k"))
+)  # fmt: skip
 _SPAN = re.compile(r"(\d+) ?([a-z]+),? ?")
 _PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥₹]")
 _NUMBER_IN_WORDS = re.compile(r"((?<=[$£])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\d+)")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ZONE = re.compile(
+    r"\d:\d\d(?:[.,]\d+)?(?: ?[ap]m)? ?((?:[a-z]{1,4} ?)?[-+][\d:]+|(?![ap]m)[a-z]{1,4})$"
+)
 _FIRST_OF_DATE = re.compile(r"(\d\d?)[-/.]\d")
 _NAMED = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -95,7 +103,19 @@ def _moments(values: dict[int, str]) -> list[Keys]:
         _each(values, lambda one: _moment(one, day_first=False)),
         _each(values, dates.time_in),
     )
-    return [keys for keys in readings if None not in keys.values()]
+    return [keys for keys in readings if None not in keys.values()] or _in_zones(values)
+
+
+def _in_zones(values: dict[int, str]) -> list[Keys]:
+    """Times in several zones are not in the order of their text."""
+    zones = {found[1] for one in values.values() if (found := _ZONE.search(one))}
+    if len(zones) < 2 or not all(map(_ISO.match, values.values())):
+        return []
+    with suppress(ValueError):
+        keys = _each(values, lambda one: datetime.fromisoformat(one.upper()))
+        if all(moment.tzinfo for moment in keys.values()):
+            return [keys]
+    raise unclear(f'the order of values such as "{values[min(values)]}" is not certain')
 
 
 def _moment(text: str, *, day_first: bool) -> tuple[date, time] | None:
@@ -141,6 +161,7 @@ def _figures(values: dict[int, str]) -> list[Keys]:
         return [{n: one_number(one) * 1024 ** powers[units[n]] for n, one in values.items()}]
     # "A2" and "B1" are codes, as are "12A" and "12B", and "12 High St" is no amount.
     is_wordy = any(" " in unit.removesuffix(" ago") for unit in units.values())
+    is_wordy &= not all(unit.partition(" ")[0] in _MEASURES for unit in units.values())
     is_lettered = "a" in units.values() and all(len(unit) < 2 for unit in units.values())
     is_whole = not any(re.search(r"\d[.,]\d", one) for one in values.values())
     if is_wordy or (is_whole and (is_lettered or any(front.isalpha() for front in fronts))):
