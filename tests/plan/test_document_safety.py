@@ -106,6 +106,86 @@ def test_word_is_read_with_its_tracked_changes_accepted(plan):
     assert "tracked deletions" in made.accounts[0].message
 
 
+def paragraph_around(markup, before="Click ", after="Pay"):
+    first, last = (f'<w:r><w:t xml:space="preserve">{one}</w:t></w:r>' for one in (before, after))
+    return holding(f"<w:p>{first}{markup}{last}</w:p>".encode())
+
+
+EMOJI = (
+    '<w:r><mc:AlternateContent><mc:Choice Requires="e" xmlns:e="http://schemas.microsoft.com/office'
+    '/word/2015/wordml/symex"><e:symEx e:char="%s"/></mc:Choice>'
+    "<mc:Fallback><w:t>🛒</w:t></mc:Fallback></mc:AlternateContent></w:r>"
+)
+DIGIT = "<m:r><m:t>5</m:t></m:r>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ('<w:r><w:sym w:font="Symbol" w:char="F0B3"/></w:r>', "≥"),
+        ('<w:r><w:sym w:font="Webdings" w:char="F0B3"/></w:r>', "\ufffd"),
+        (EMOJI % "1F6D2", "🛒"),
+        (EMOJI % "D800", "\ufffd"),
+        (f"<m:oMath>{DIGIT}</m:oMath>", "5"),
+        (f"<m:oMath><m:f><m:num>{DIGIT}</m:num><m:den>{DIGIT}</m:den></m:f></m:oMath>", "\ufffd"),
+        ("<w:r><w:t>a<?mark?>b<!-- -->c</w:t></w:r>", "abc"),
+        ("<w:r><w:t>a</w:t><w:ptab/></w:r>", "a\t"),
+    ],
+    ids=["symbol", "unknown", "emoji", "no emoji", "equation", "fraction", "instruction", "tab"],
+)
+def test_no_character_that_word_shows_goes_missing(markup, shown):
+    (case,) = word.read_cases(paragraph_around(markup, 'Click "', 'Pay"'), Reading())
+
+    assert [step.action.split() for step in case.steps] == [f'Click "{shown}Pay"'.split()]
+    assert ["can't be read" in one for one in case.warnings] == [True] * (shown == "\ufffd")
+
+
+def test_the_arrow_of_words_autocorrect_leads_to_a_result(steps):
+    arrow = '<w:r><w:sym w:font="Wingdings" w:char="F0E0"/></w:r>'
+    data = paragraph_around(arrow, '1. Click "Pay" ', ' "Paid" is shown')
+
+    assert steps("a.docx", data) == [('Click "Pay"', '"Paid" is shown')]
+
+
+def test_text_that_a_style_hides_or_strikes_is_not_run():
+    document = Document()
+    document.styles["Quote"].font.hidden = document.styles["Emphasis"].font.strike = True
+    document.styles["Caption"].base_style = document.styles["Quote"]
+    document.add_paragraph("Click A", "Caption")
+    document.add_paragraph().add_run("Click B", "Emphasis")
+    document.add_paragraph("Click C")
+    (case,) = word.read_cases(saved(document), Reading())
+    assert ([step.action for step in case.steps], len(case.warnings)) == (["Click C"], 2)
+
+    document.paragraphs[0].runs[0].font.hidden = False
+    (case,) = word.read_cases(saved(document), Reading())
+    assert [step.action for step in case.steps] == ["Click A", "Click C"]
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16"])
+@pytest.mark.parametrize("entity", ['"not"', 'SYSTEM "{}"'])
+def test_a_word_file_with_entities_is_refused(read, steps, tmp_path, entity, encoding):
+    (other := tmp_path / "other.txt").write_text("not")
+    doctype = f"<!DOCTYPE d [<!ENTITY a {entity.format(other.as_uri())}>]>"
+
+    def made(doctype, text):
+        def change(xml):
+            xml = xml.decode().replace("<w:document", f"{doctype}<w:document")
+            return xml.replace("UTF-8", encoding).encode(encoding)
+
+        return with_body(change, paragraph_around("", after=text))
+
+    assert "damaged" in read("a.docx", made(doctype, "&a; Pay")).problem
+    assert steps("a.docx", made("", "Café")) == [("Click Café", "")]
+
+
+def test_no_other_encoding_hides_tags_from_the_limit(steps):
+    data = paragraph_around("", after="Pay+ADw-w:br/>")
+    data = with_body(lambda xml: xml.replace(b"UTF-8", b"UTF-7"), data)
+
+    assert steps("a.docx", data) == [("Click Pay+ADw-w:br/>", "")]
+
+
 def test_words_own_numbering_pairs_results_with_steps(steps):
     document = Document()
     for label, style, lines in (

@@ -27,6 +27,7 @@ from taskwalk.plan.readers.documents.markdown.inline import gives_address
 from taskwalk.plan.readers.documents.merged_cells import Cell, plain_rows
 from taskwalk.plan.readers.documents.word.opening import RELATIONSHIPS, open_document
 from taskwalk.plan.readers.documents.word.styles import TEXT, Look, W, is_on, number_of, value_of
+from taskwalk.plan.readers.documents.word.symbols import UNKNOWN, spell_out
 from taskwalk.plan.readers.tables.columns import Row
 
 _LINK = f"{{{RELATIONSHIPS}}}id"
@@ -35,7 +36,7 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _UNSEEN = (f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}rPr", f"{W}sdtPr", f"{W}rt", _FALLBACK)
 _PARAGRAPH, _TABLE, _RUN, _BOX = (W + tag for tag in ("p", "tbl", "r", "txbxContent"))
 _PROPERTIES, _RUN_PROPERTIES = f"{W}pPr", f"{W}rPr"
-_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _IN_A_RUN = tuple(W + tag for tag in ("t", "txbxContent", *_CHARACTERS))
 _LEFT_OUT = {
     f"{W}del": "tracked deletions",
@@ -48,7 +49,6 @@ _LEFT_OUT = {
     "{http://schemas.openxmlformats.org/drawingml/2006/picture}pic": "pictures",
 }
 _PLAIN = Look("", 0, False, None, 0, None, 0)
-_HIDING = ("vanish", "strike", "dstrike")
 _TAB = 360
 """Twentieths of a point."""
 
@@ -81,6 +81,7 @@ class _Paragraph:
 class Body:
     def __init__(self, data: bytes) -> None:
         body, self.styles, self.links = open_document(data)
+        spell_out(body)
         self.left_out = dict.fromkeys(_LEFT_OUT[each.tag] for each in body.iter(*_LEFT_OUT))
         self.warnings: list[str] = []
         self.lines: list[Line] = []
@@ -90,7 +91,7 @@ class Body:
         self.paragraphs = self.tables = 0
         self.gap = True
         self.has_deletions = next(body.iter(f"{W}del", f"{W}moveFrom"), None) is not None
-        self.hides = next(body.iter(*(W + way for way in _HIDING)), None) is not None
+        self.hides = self.styles.may_hide(body)
         if next(body.iter(f"{W}altChunk"), None) is not None:
             raise UnreadableFile(
                 "part of the document is still in another format. Open it in Word, and save it."
@@ -152,10 +153,11 @@ class Body:
         look = paragraph.look = self.styles.look(element, properties)
         for run, parent in runs:
             text, is_styled = _text_of(run, paragraph.boxes)
-            if self.hides and text.strip() and any(is_on(run, f"rPr/{way}") for way in _HIDING):
-                warning = f"{place}: text that is hidden or struck out is not run or checked."
-                self.warnings += [] if warning in self.warnings[-1:] else [warning]
+            if self.hides and text.strip() and self.styles.is_hidden(element, run):
+                self._warn(f"{place}: text that is hidden or struck out is not run or checked.")
                 continue
+            if UNKNOWN in text:
+                self._warn(f"{place}: a symbol or an equation can't be read. Type it as text.")
             if parent is linked:
                 continue
             link = None if parent is element else self.links.get(parent.get(_LINK))
@@ -165,6 +167,10 @@ class Body:
             check_passage(paragraph.text, place)
             if paragraph.bold and text.strip(": \t"):
                 paragraph.bold = self.styles.is_bold(look, run) if is_styled else look.bold
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings[-1:]:
+            self.warnings.append(warning)
 
     def _add(self, paragraph: _Paragraph, place: str) -> None:
         look = paragraph.look

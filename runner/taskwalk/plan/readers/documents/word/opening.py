@@ -4,6 +4,7 @@ python-docx loads every part, and so refuses a file with a link to a missing pic
 opens and saves unchanged. It does not know Word's "Strict" format either.
 """
 
+import codecs
 import io
 import posixpath
 import zipfile
@@ -16,12 +17,14 @@ from taskwalk.plan import limits
 from taskwalk.plan.readers.archive import DAMAGED, LOCKED, check_archive
 from taskwalk.plan.readers.case import EMPTY
 from taskwalk.plan.readers.documents.word.styles import Styles, W
+from taskwalk.plan.readers.documents.word.symbols import MATH
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 _STRICT = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": W.strip("{}").encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": RELATIONSHIPS.encode(),
+    b"http://purl.oclc.org/ooxml/officeDocument/math": MATH.strip("{}").encode(),
 }
 _MOST_NODES = 2_000_000
 """Tags and attributes. Parsed, each takes over a hundred bytes, however few it was packed in."""
@@ -46,7 +49,7 @@ def open_document(data: bytes) -> Document:
         _check_markup(archive)
         try:
             document = _document(archive)
-        except (etree.LxmlError, KeyError):
+        except (etree.LxmlError, KeyError, UnicodeError):
             raise UnreadableFile(DAMAGED) from None
     if document.body is None:
         raise UnreadableFile(DAMAGED)
@@ -55,13 +58,9 @@ def open_document(data: bytes) -> Document:
 
 def _document(archive: zipfile.ZipFile) -> Document:
     names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True, resolve_entities=False)
 
     def part(path: str) -> Any:
-        xml = archive.read(names[path.lower()])
-        for strict, usual in _STRICT.items() if b"//purl.oclc.org/ooxml" in xml[:5000] else ():
-            xml = xml.replace(strict, usual)
-        return etree.fromstring(xml, parser)
+        return _parsed(archive.read(names[path.lower()]))
 
     def relations(path: str) -> tuple[dict[str, str], dict[str, str]]:
         """A part's other parts by their kind, and its links."""
@@ -81,6 +80,26 @@ def _document(archive: zipfile.ZipFile) -> Document:
     parts, links = relations(main)
     styles, numbering = (part(parts[k]) if k in parts else None for k in ("styles", "numbering"))
     return Document(part(main).find(f"{W}body"), Styles(styles, numbering), links)
+
+
+def _parsed(xml: bytes) -> Any:
+    # The format allows only these two encodings. Another could hide tags from `_check_markup`.
+    if xml.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        xml = xml.decode("utf-16").encode()
+    for strict, usual in _STRICT.items() if b"//purl.oclc.org/ooxml" in xml[:5000] else ():
+        xml = xml.replace(strict, usual)
+    # An element's text ends at the first comment, instruction or entity within it.
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        remove_blank_text=True,
+        remove_comments=True,
+        remove_pis=True,
+        resolve_entities=False,
+    )
+    root = etree.fromstring(xml, parser)
+    if root.getroottree().docinfo.doctype:
+        raise UnreadableFile(DAMAGED)
+    return root
 
 
 def _check_markup(archive: zipfile.ZipFile) -> None:

@@ -11,6 +11,7 @@ _HEADING = re.compile(r"heading ([1-9])", re.IGNORECASE)
 _LEVELS = 9
 _STYLE_DEPTH = 20
 _MOST_LOOKS = 1_000
+_HIDING = ("vanish", "strike", "dstrike")
 # All that `look` reads of a paragraph's own properties.
 _OF_A_LOOK = frozenset(W + tag for tag in ("pStyle", "outlineLvl", "ind", "numPr"))
 
@@ -90,6 +91,7 @@ class Styles:
         self.forms: dict[tuple[int | None, int], tuple[str, _Form, int | None, int | None]] = {}
         """The scheme, form, start and indent of each list and level that has begun."""
         self.looks: dict[object, Look] = {}
+        self.hidings: dict[str | None, frozenset[str]] = {}
 
     def look(self, paragraph: Any, properties: Any) -> Look:
         """`properties` is the paragraph's own pPr, or None."""
@@ -115,6 +117,33 @@ class Styles:
             return is_on(run, "rPr/b")
         own = self.styles.get(value_of(run, "rPr/rStyle") or "")
         return look.bold if value_of(own, "rPr/b") is None else is_on(own, "rPr/b")
+
+    def may_hide(self, body: Any) -> bool:
+        """Whether any run needs `is_hidden`, which is slow."""
+        if next(body.iter(*(W + way for way in _HIDING)), None) is not None:
+            return True
+        used = {each.get(f"{W}val") for each in body.iter(f"{W}pStyle", f"{W}rStyle")}
+        return any(map(self._hiding, used))
+
+    def is_hidden(self, paragraph: Any, run: Any) -> bool:
+        """Or struck out. Where both of its styles say so, the second turns it off again."""
+        ways = self._hiding(value_of(paragraph, "pPr/pStyle"))
+        ways ^= self._hiding(value_of(run, "rPr/rStyle"))
+        return any(
+            way in ways if value_of(run, f"rPr/{way}") is None else is_on(run, f"rPr/{way}")
+            for way in _HIDING
+        )
+
+    def _hiding(self, name: str | None) -> frozenset[str]:
+        if name not in self.hidings:
+            ways = {
+                way: is_on(style, f"rPr/{way}")
+                for style in reversed(list(self._lineage(name)))
+                for way in _HIDING
+                if value_of(style, f"rPr/{way}") is not None
+            }
+            self.hidings[name] = frozenset(way for way in ways if ways[way])
+        return self.hidings[name]
 
     def marker(self, look: Look) -> Marker | None:
         """Counts the paragraph, so it is asked once for each, in order."""
@@ -153,7 +182,10 @@ class Styles:
     def _owners(self, paragraph: Any) -> Iterator[Any]:
         """The paragraph, its style, and the styles which that one is based on."""
         yield paragraph
-        style = self.styles.get(value_of(paragraph, "pPr/pStyle") or "")
+        yield from self._lineage(value_of(paragraph, "pPr/pStyle"))
+
+    def _lineage(self, name: str | None) -> Iterator[Any]:
+        style = self.styles.get(name or "")
         for _ in range(_STYLE_DEPTH):
             if style is None:
                 return
