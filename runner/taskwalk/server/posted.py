@@ -27,7 +27,7 @@ from taskwalk.plan.readers.structured.flows import is_script, script_cases
 from taskwalk.plan.readers.structured.records import record_case
 from taskwalk.plan.scope import Scope
 from taskwalk.plan.yaml_tree import load_yaml
-from taskwalk.platforms import PHONES
+from taskwalk.platforms import PHONES, PLATFORMS
 from taskwalk.running.masking import secrets_of
 from taskwalk.running.values import texts_of
 from taskwalk.secrets import REFERENCE, Secrets
@@ -173,7 +173,7 @@ def _settings(own: dict[str, object], case: Case, order: Order, scope: Scope) ->
 def _platform(device: str, project: Settings) -> str:
     """UI-Zero's clients name none, and mean Android."""
     named, colon, _ = device.lower().partition(":")
-    if colon and named in (*PHONES, "browser", "desktop"):
+    if colon and named in PLATFORMS:
         return named
     if device:
         return project.platform if project.platform in PHONES else "android"
