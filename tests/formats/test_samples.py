@@ -97,6 +97,13 @@ def test_the_reports_are_made_again_from_a_journal_with_nothing_lost(runs):
     assert "Which voucher" in (runs["resumed"] / "4_ask/4_ask_report.html").read_text("utf-8")
 
 
+def test_a_runs_files_keep_their_names(runs):
+    assert command("report", folder := runs["resumed"])[0] == 0
+
+    names = "index.html summary.md junit.xml results.xlsx 4_ask/4_ask_report.md"
+    assert [name for name in names.split() if not (folder / name).is_file()] == []
+
+
 def test_a_journal_keeps_how_its_run_was_asked_for(runs):
     for folder in runs.values():
         journal = folder / "journal.jsonl"
