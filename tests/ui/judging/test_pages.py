@@ -12,6 +12,7 @@ from webapp import WebApp
 pytestmark = pytest.mark.browser
 
 NAV = "<nav><a href=/>Start</a> <a href=/help>Help</a></nav>"
+LINKS = "<ul style=display:flex><li><a href=/>Start</a><li><a href=/help>Help</a></ul>"
 TICKET = """<h1>Ticket</h1>
 <table><tr><th>Status<td>Failed<td><button>Retry</button>
 <tr><th>Owner<td>Ada<td><a href=/owner>Change</a>
@@ -29,6 +30,27 @@ PAGES = {
             'The "Logo" image is not shown': None,
             'The "Map" image is shown': True,
         },
+    ),
+    "/records": (
+        f"""<nav>{LINKS}</nav>{LINKS}<nav><ul><li><a href=/>Reports</a></ul></nav>
+        <table><tr><th>Name<th>Stock<tr><td>Saw<td>3<tr><td>Drill<td>7<tr><td>Axe<td>9</table>""",
+        {
+            '"Saw" is not displayed in the list': False,
+            'The list does not contain "Saw"': False,
+            '"Drill" is displayed in the list': True,
+            '"Hammer" is not displayed in the list': True,
+            'The list contains "Start"': False,
+            "The list has 2 items": False,
+            "The list has 3 items": True,
+        },
+    ),
+    "/records_in_plain_boxes": (
+        f"<nav>{LINKS}</nav><div>Saw</div><div>Drill</div>",
+        {'"Saw" is not displayed in the list': False},
+    ),
+    "/list_beside_a_table": (
+        "<ul><li>Saw<li>Axe</ul><table><tr><th>Name<th>Stock<tr><td>Drill<td>7</table>",
+        {'The list contains "Saw"': True, 'The list contains "Drill"': False},
     ),
     "/denied": (
         """<p>Saved: no<p>Verified: ✗<dl><dt>Insured<dd>No</dl><p>Invoiced: No. 17

@@ -67,7 +67,35 @@ def _of_kind(kind: Kind, scope: Node) -> list[Node]:
     by_looks = [node for node in scope.walk() if node.looks_like == kind and node.role != "row"]
     if kind == "header":
         by_looks += filter(_is_top_bar, scope.walk())
+    if kind == "list":
+        return _the_list(by_role, by_looks, scope)
     return by_role or by_looks
+
+
+def _the_list(by_role: list[Node], by_looks: list[Node], scope: Node) -> list[Node]:
+    """Menus are marked up as lists. Where no other list is, a tester means the table of records."""
+    bars = [node for node in scope.walk() if "navigation" in (node.role, node.looks_like)]
+    in_bars = {node for bar in bars if bar is not scope for node in bar.walk()}
+
+    def is_menu(node: Node) -> bool:
+        return node in in_bars or node.role == "tablist" or _is_line_of_links(node)
+
+    if not all(map(is_menu, by_role)):
+        return by_role
+    tables = [node for node in scope.walk() if node.role in layout.TABLES]
+    titled = [table for table in tables if any(map(layout.is_header_row, layout.rows(table)))]
+    drawn = [node for node in by_looks if not is_menu(node)]
+    if not by_role:
+        return drawn or titled or by_looks
+    top_menus = [node for node in by_role if node in in_bars and _is_line_of_links(node)]
+    return titled or drawn or [n for n in by_role if n not in top_menus and n.caption]
+
+
+def _is_line_of_links(node: Node) -> bool:
+    items = [child for child in node.children if child.caption]
+    boxes = [item.box for item in items if item.box and len(item.lines) == 1]
+    is_line = len(boxes) == len(items) > 1 and all(box.level_with(boxes[0]) for box in boxes)
+    return is_line and any(inner.role == "link" for inner in node.walk())
 
 
 def _is_top_bar(node: Node) -> bool:
