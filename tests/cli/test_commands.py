@@ -28,6 +28,10 @@ def test_help_imports_nothing_heavy():
     ("arguments", "says"),
     [
         (["nowhere"], "nowhere"),
+        (["a.txt"], 'a.txt"\n'),
+        (["a.txt#2"], 'a.txt" -k "#2"'),
+        (["check", "tasks/a.txt#TC-2"], 'a.txt" -k "#TC-2"'),
+        (["b.txt#2"], "does not exist"),
         (["--var", "x"], "NAME=VALUE"),
         (["--timeout", "soon"], "timeout"),
         (["--platform", "toaster"], "platform"),

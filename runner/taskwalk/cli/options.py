@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from taskwalk.errors import UsageError
 from taskwalk.platforms import NATIVE
 
 if TYPE_CHECKING:
@@ -97,9 +98,25 @@ def request_from(
 ) -> "Request":
     from taskwalk.running.runs.request import Request
 
+    for path in paths:
+        _refuse_an_id(path, root or Path("tasks"))
     pairs = [variable.partition("=") for variable in variables]
     for name, equals, _ in pairs:
         if not name.strip() or not equals:
             raise click.BadParameter("write it as NAME=VALUE.", param_hint="--var")
     settings["vars"] = {name.strip(): value for name, _, value in pairs} or None
     return Request(paths, root, settings, tags, keyword)
+
+
+def _refuse_an_id(path: Path, root: Path) -> None:
+    """Reports name a task by its id, which looks like a path and gets pasted as one."""
+    if os.path.lexists(path):
+        return
+    file, mark, case = str(path).rpartition("#")
+    readings = [(root / path, "")]
+    if mark:
+        readings += [(place, f' -k "#{case}"') for place in (Path(file), root / file)]
+    for place, choice in readings:
+        if os.path.isfile(place):  # noqa: PTH113 (never raises)
+            fix = f'"{place}"{choice}'
+            raise UsageError(f"{path} is an id, not a path. Choose that task with {fix}")
