@@ -222,7 +222,8 @@ def test_a_missing_extra_is_named_and_the_text_filter_goes_on(tmp_path, monkeypa
 
     agent = carry_out("Edit crate tt", Drawn(large()), tmp_path, WAIT, **settings)
 
-    assert 'onnxruntime is missing. Run: pip install "taskwalk[filters]"' in agent.warnings[0]
+    assert "onnxruntime is missing. Run: " in agent.warnings[0]
+    assert '-m pip install "taskwalk[filters]"' in agent.warnings[0]
     assert len(listed(agent.requests[0].text)) == 4
 
 

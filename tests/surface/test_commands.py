@@ -16,7 +16,9 @@ from taskwalk.cli.aliases import ALIASES
 from taskwalk.errors import TaskwalkError, UsageError
 from taskwalk.settings import Settings
 
-VARIABLE = re.compile(r'"((?:TASKWALK|UIZ|ANDROID|ANTHROPIC|OPENAI|GITHUB|XDG_CONFIG)_[A-Z_]+)"')
+VARIABLE = re.compile(
+    r'"((?:TASKWALK|UIZ|ADB|ANDROID|ANTHROPIC|OPENAI|GITHUB|XDG_CONFIG)_[A-Z_]+)"'
+)
 
 
 @pytest.fixture(autouse=True)

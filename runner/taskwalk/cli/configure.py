@@ -15,9 +15,6 @@ from taskwalk.errors import TaskwalkError
 from taskwalk.retelling import retold
 from taskwalk.translation import marked, tr
 
-_SUGGESTED_MODELS = {"openai": "gpt-5.4"}
-_SUGGESTED_ADDRESSES = {"uitars": "https://ark.cn-beijing.volces.com/api/v3"}
-
 
 @click.command()
 def configure() -> None:
@@ -73,7 +70,9 @@ def _ask() -> dict[str, str]:
     )
     provider = PROVIDERS[name]
     model = click.prompt(
-        tr("Model"), default=provider.default_model or _SUGGESTED_MODELS.get(name), value_proc=_word
+        tr("Model"),
+        default=provider.default_model or provider.suggested_model or None,
+        value_proc=_word,
     )
     key = click.prompt(
         tr("Key") if provider.own_address else tr("Key (Enter for none)"),
@@ -85,7 +84,7 @@ def _ask() -> dict[str, str]:
     )
     address = click.prompt(
         tr("Base URL"),
-        default=provider.own_address or _SUGGESTED_ADDRESSES.get(name),
+        default=provider.own_address or provider.suggested_address or None,
         value_proc=_address,
     )
     return {

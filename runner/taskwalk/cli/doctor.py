@@ -14,6 +14,7 @@ import click
 from taskwalk.cli.project import settings_here
 from taskwalk.errors import TaskwalkError
 from taskwalk.platforms import PLATFORMS
+from taskwalk.providers import PROVIDERS
 from taskwalk.retelling import retold
 from taskwalk.translation import tr, trn
 
@@ -128,7 +129,7 @@ def _model() -> str:
         return tr('none is set up. Literal and recorded steps need none; see "taskwalk configure"')
     if reason := models.why_not(settings):
         raise TaskwalkError(f'{name} can\'t be called: {reason}.\nRun "taskwalk configure".')
-    brief = Brief("Reply with OK.", tools=(), closing="", fragments={"uitars": ""})
+    brief = Brief("Reply with OK.", tools=(), closing="", fragments=dict.fromkeys(PROVIDERS, ""))
     models.begin(settings, brief, spent=lambda usage: None).send(View("OK?"))
     return tr("{model} answers", model=name)
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from taskwalk.errors import StepError
+from taskwalk.errors import StepError, install_command
 from taskwalk.platforms import NATIVE, PLATFORMS
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def native_driver(platform: str) -> type[NativeDriver]:
     if facts.needs and find_spec(facts.needs) is None:
         raise StepError(
             f'The platform "{platform}" needs a part of taskwalk that is not installed. '
-            f'Run: pip install "taskwalk[{platform}]"'
+            f"Run: {install_command(platform)}"
         )
     kind: type[NativeDriver] = resolve_name(facts.driver)
     return kind

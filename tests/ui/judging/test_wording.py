@@ -22,6 +22,7 @@ def holds(claim, *parts, address=""):
     [
         ("Last updated", "Last updated: Never", True),
         ("Assigned to", "Assigned to: None", True),
+        ("Paid by", "Paid by: none", True),
         ("added to your cart", "Coke Zero was added to your cart", True),
         ("Saved", "No problem, your changes were saved", True),
         ("Uploaded", "Zero files uploaded", None),

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from taskwalk.errors import install_command
+
 _LIBRARIES = ("onnxruntime", "tokenizers", "huggingface_hub", "numpy")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -17,7 +19,7 @@ class Unavailable(Exception):
 
 def require_libraries() -> None:
     if missing := next((one for one in _LIBRARIES if not importlib.util.find_spec(one)), None):
-        raise Unavailable(f'{missing} is missing. Run: pip install "taskwalk[filters]"')
+        raise Unavailable(f"{missing} is missing. Run: {install_command('filters')}")
 
 
 class Source:

@@ -19,7 +19,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
 
-from taskwalk.errors import TaskwalkError, UsageError
+from taskwalk.errors import TaskwalkError, UsageError, install_command
 from taskwalk.running.parallel import relay
 from taskwalk.running.parallel.line import Line, Lost
 
@@ -43,7 +43,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise UsageError(
-                '--cluster needs Dask. Install it with: pip install "taskwalk[cluster]"'
+                f"--cluster needs Dask. Install it with: {install_command('cluster')}"
             ) from None
         # What goes wrong there is told in the results, without Dask's tracebacks.
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)

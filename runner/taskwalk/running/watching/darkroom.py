@@ -13,13 +13,17 @@ log = logging.getLogger(__name__)
 
 _MOST_WAITING = 16
 _SPARE_BLOCKS = 3
+# Pillow doesn't promise these calls, and they only save time.
+_CORE = getattr(Image, "core", None)
+_get_blocks = getattr(_CORE, "get_blocks_max", lambda: 0)
+_set_blocks = getattr(_CORE, "set_blocks_max", lambda count: None)
 
 
 class Darkroom:
     def __init__(self) -> None:
         # Getting fresh memory for a picture takes as long as decoding it, and stops every thread.
-        self._usual_blocks = Image.core.get_blocks_max()
-        Image.core.set_blocks_max(max(self._usual_blocks, _SPARE_BLOCKS))
+        self._usual_blocks = _get_blocks()
+        _set_blocks(max(self._usual_blocks, _SPARE_BLOCKS))
         self._worker = ThreadPoolExecutor(1, "darkroom")
         self._room = Semaphore(_MOST_WAITING)
         self._problem = ""
@@ -50,5 +54,5 @@ class Darkroom:
         """Waits for the last picture. Gives the first problem, if there was one."""
         self._worker.shutdown()
         if self._usual_blocks < _SPARE_BLOCKS:
-            Image.core.set_blocks_max(self._usual_blocks)
+            _set_blocks(self._usual_blocks)
         return self._problem

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
-from taskwalk.errors import StepError
+from taskwalk.errors import StepError, install_command
 from taskwalk.screens.sight.graft import Area, areas, grafted, is_described, overlap
 from taskwalk.screens.sight.misread_secrets import add_misread
 from taskwalk.secrets import Secrets
@@ -142,7 +142,7 @@ def _reader() -> "Reader":
         return shared_reader()
     except ModuleNotFoundError as error:
         raise StepError(
-            f'"ocr" is set, and OCR is not installed ({error}). Run: pip install "taskwalk[ocr]"'
+            f'"ocr" is set, and OCR is not installed ({error}). Run: {install_command("ocr")}'
         ) from None
     except ImportError as error:
         raise StepError(

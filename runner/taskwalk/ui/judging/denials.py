@@ -27,7 +27,7 @@ _NOT_HAPPENED = re.compile(
 )
 _NONE = re.compile(r"[:=] ?(?:0|none)$")
 # Words that ask when or who. Unlike "Paid", they claim nothing that an answer could take back.
-_ONLY_A_LABEL = re.compile(r"last \w+(?: \w+)?|\w+ed (?:by|to|on|at)")
+_ONLY_A_LABEL = re.compile(r"last \w+(?: \w+)?|(?:\w+ed|paid|sent|sold|made) (?:by|to|on|at)")
 _TITLE_OF_ANSWERS = re.compile("|value|status|state|result|answer")
 
 
