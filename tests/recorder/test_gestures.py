@@ -35,6 +35,8 @@ PAGE = """
 <p><span draggable="true">Card</span> &nbsp; &nbsp; &nbsp; &nbsp;
   <span ondragover="return false" ondrop="out.textContent = 'Dropped'">Tray</span>
 <p>msg 1 created<p>issue 5 was edited<p>Sum <b>12 kg</b>
+<table style="position: absolute; top: 0; right: 0"><tr><th>Tool<th>Stock<th>Sold
+  <tr><td>Saw<td>31<td>4<tr><td>Axe<td>5<td>6</table>
 <div style="height: 3000px"></div>
 """
 
@@ -165,7 +167,7 @@ def test_a_prompt_and_a_check(hand):
     hand.look()
     offered = {
         name: [one["label"] for one in views.checks_at(place, hand.frame, hand.take)["choices"]]
-        for name in ("Hello, Bo", "Name", "issue 5 was edited", "12 kg")
+        for name in ("Hello, Bo", "Name", "issue 5 was edited", "12 kg", "31")
         if (place := hand.place(name, "textbox" if name == "Name" else None))
     }
     assert offered == {
@@ -173,4 +175,5 @@ def test_a_prompt_and_a_check(hand):
         "issue 5 was edited": ['"issue 5 was edited" is shown'],
         "12 kg": ['"Sum" is "12 kg"', '"12 kg" is shown', '"Sum 12 kg" is shown'],
         "Name": ['The "Name" field is "Ada"', 'The "Name" field is shown'],
+        "31": ['"Stock" in the "Saw" row is "31"', 'The "Saw" row contains "31"', '"31" is shown'],
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from taskwalk.authoring.recorder.parts import target_of
 from taskwalk.language.variables import escape, fill
 from taskwalk.ui.checks import Check, Present, Shown, State, Value
-from taskwalk.ui.finding import layout
+from taskwalk.ui.finding import columns, layout
 from taskwalk.ui.finding.contents import Reading
 from taskwalk.ui.finding.read import read
 from taskwalk.ui.judging.judge import judge
@@ -68,6 +68,9 @@ def _of_a_text(text: Node, snapshot: Snapshot) -> Iterator[Check]:
     entry = layout.entry_around(text, snapshot)
     row = target_of(entry, snapshot, "hold") if entry else None
     if row and row.words != words and not row.ordinal:
+        # A row would still contain a figure that had moved to another column.
+        if title := columns.title_over(text, snapshot):
+            yield Value(Target(title, within=row), "is", words)
         yield Value(row, "contains", words)
     yield Shown(words)
     line = snapshot.block_around(text).lines
