@@ -199,3 +199,15 @@ def test_a_pass_on_retry_shows_its_first_attempt(page, week):
     assert "Passed on a retry" in page.inner_text("header")
     assert "Attempt 1" in page.inner_text("#attempts")
     assert page.locator("#attempts img").evaluate("img => img.naturalWidth") == 1280
+
+
+def test_a_shared_cause_says_whose_step_and_picture_it_shows(page, tmp_path):
+    folder = written(run(failing("tea"), failing("jam"), failing("ink", "No button.")), tmp_path)
+    page.goto((folder / "index.html").as_uri())
+
+    shared, alone = (text.split() for text in page.locator(".cause .facts").all_inner_texts())
+    assert shared == ["Example", "tea", "Step", "1", "Buy", "tea"]
+    assert alone == ["Step", "1", "Buy", "ink"]
+    summary = (folder / "summary.md").read_text(encoding="utf-8")
+    assert re.findall(r"Example: (\w+)\n\n!\[.*\]\((\w+)/", summary) == [("tea", "tea")]
+    assert summary.count("Example") == 1

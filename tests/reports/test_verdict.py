@@ -157,3 +157,10 @@ def test_nothing_required_is_ever_missing_from_a_ready_run():
         is_met = word in ("passed", "flaky") or (word == "known" and not gate.tags)
         is_whole = teardown in ("passed", "skipped") and not lack
         assert (ruling.readiness == "ready") == (is_met and is_whole), ruling
+
+
+def test_with_no_gate_the_rule_does_not_speak_of_one():
+    rule = verdict(run(item("a.md"))).rule
+
+    assert rule.startswith("To be ready, every task must")
+    assert "gate" not in rule

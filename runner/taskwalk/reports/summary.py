@@ -124,6 +124,8 @@ class _Summary:
             yield self._more(items)
             picture = concern.has_evidence and outline.evidence(items[0])
             if picture and self.most is None:
+                if items[1:]:
+                    yield markdown(joining.labelled(tr("Example"), outline.title(items[0])))
                 yield image(tr("The screen when it went wrong"), href(picture))
         yield self._more(concern.causes)
 

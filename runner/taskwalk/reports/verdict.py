@@ -165,9 +165,7 @@ def _folded(tags: Sequence[str]) -> set[str]:
 
 def _rule(gate: Gate, share: str) -> str:
     if gate == Gate():
-        return tr(
-            "No gate is set, so every task must pass with something checked, known issues apart."
-        )
+        return tr("To be ready, every task must check something and pass, except for known issues.")
     asked = tr("no task fails or goes untested")
     if gate.tags:
         names = joining.any_of([f'"{tag}"' for tag in gate.tags])
