@@ -44,6 +44,19 @@ PAGES = {
             "The list has 3 items": True,
         },
     ),
+    "/titled_records": (
+        f"""<h1>Tools</h1>{LINKS}<table style=border-spacing:0></table>
+        <table><tr><th>Name<th>Active<tr><td>Saw<td><span class="fa fa-check"></span>
+        <tr><td>Axe<td><img alt=Yes src=/yes.png><tr><td>Awl<td><span></span></table>""",
+        {
+            'The Tools table contains "Saw"': True,
+            'The Tools list contains "Saw"': True,
+            'The Tools list does not contain "Saw"': False,
+            '"Active" in the "Saw" row is empty': None,
+            '"Active" in the "Axe" row is empty': None,
+            '"Active" in the "Awl" row is empty': True,
+        },
+    ),
     "/records_in_plain_boxes": (
         f"<nav>{LINKS}</nav><div>Saw</div><div>Drill</div>",
         {'"Saw" is not displayed in the list': False},

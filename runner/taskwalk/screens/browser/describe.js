@@ -220,6 +220,7 @@
       note(node, "looks_like", looksOf(el, tag, has) || (widgets.isCard(known, has) && "card")
         || (role === "generic" && TITLE.test(has.class || "") && parseFloat(known.style.fontSize) >= 18 && "title"));
     }
+    if (tag === "td" && !node.facts?.looks_like) note(node, "looks_like", signs.isOnlyIcon(el) && "picture");
     if (has === NO_ATTRIBUTES && !clickable && SIMPLE.has(tag)) return node;
     addStates(known, role, has, clickable, knob, node.states);
     const isField = FIELD_TAG.test(tag), title = tidy(has.title);

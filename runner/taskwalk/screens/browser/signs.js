@@ -31,6 +31,12 @@
     ].filter(Boolean).map((name) => name.replace(/^.*:/, "").replace(VARIANT, ""));
   }
 
+  // A font's icon is no node of the snapshot, so its cell would pass for an empty one.
+  function isOnlyIcon(el) {
+    if (!el.firstElementChild || el.textContent.trim()) return false;
+    return [...el.querySelectorAll("*")].slice(0, 8).some((inner) => inner.localName === "svg" || picturesOf(inner).length);
+  }
+
   // What the markup calls a control that has no words.
   function iconNames(source) {
     const el = page.safe(source), meaningful = (words) => words.filter((word) => /^[a-z][a-z_-]*$/i.test(word) && !MEANINGLESS.test(word));
@@ -103,5 +109,5 @@
     }
   }
 
-  return { isLigature, ligaturesIn, iconNames, isBusy, markUnread, decorated, saysWait: (text) => WAITING.test(text) };
+  return { isLigature, ligaturesIn, iconNames, isOnlyIcon, isBusy, markUnread, decorated, saysWait: (text) => WAITING.test(text) };
 }

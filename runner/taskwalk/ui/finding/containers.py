@@ -63,13 +63,17 @@ def _of_kind(kind: Kind, scope: Node) -> list[Node]:
     by_role = [node for node in scope.walk() if node.role in roles]
     if kind == "table":
         # One that waits for a script to fill it takes up no room.
-        by_role = [n for n in by_role if n.children or not n.box or n.box.width] or by_role
+        by_role = list(filter(_takes_room, by_role)) or by_role
     by_looks = [node for node in scope.walk() if node.looks_like == kind and node.role != "row"]
     if kind == "header":
         by_looks += filter(_is_top_bar, scope.walk())
     if kind == "list":
         return _the_list(by_role, by_looks, scope)
     return by_role or by_looks
+
+
+def _takes_room(node: Node) -> bool:
+    return bool(node.children or not node.box or node.box.width)
 
 
 def _the_list(by_role: list[Node], by_looks: list[Node], scope: Node) -> list[Node]:
@@ -215,6 +219,10 @@ def _inside(section: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:
         return
     held = [node for node in section.walk() if node.role in _ROLES[kind]]
     outermost = [node for node in held if not any(p in held for p in snapshot.ancestors(node))]
+    # Neither a bar of links nor a table that takes up no room is what a title stands for.
+    worded = [n for n in outermost if n.caption and not _is_line_of_links(n)]
+    if any(node.role in layout.TABLES for node in worded):
+        outermost = [n for n in outermost if n in worded or (not n.caption and _takes_room(n))]
     if outermost:
         # One that has a name of its own is less likely to be what the heading names.
         yield from ((found, node) for node in [n for n in outermost if not n.name] or outermost)

@@ -13,7 +13,7 @@ from taskwalk.ui.finding.names import name_of
 from taskwalk.ui.finding.read import read
 from taskwalk.ui.judging.agreement import agree
 from taskwalk.ui.judging.unread import absent
-from taskwalk.ui.snapshot import PRESSABLE, TOGGLES, Node, Snapshot
+from taskwalk.ui.snapshot import CELLS, PRESSABLE, TOGGLES, Node, Snapshot
 from taskwalk.ui.target import CONTAINER_KINDS, Target
 from taskwalk.ui.text import is_unset, plain, undecorated
 from taskwalk.ui.verdict import Verdict, as_sentence, not_there
@@ -145,6 +145,9 @@ def _empty(check: State, reading: Reading, snapshot: Snapshot) -> Verdict:
         why = f"it is not clear what would make {check.target} empty"
         return Verdict(None, reading.observed, why, (node,))
     empty = not (reading.value.strip() if items is None else items)
+    if empty and node.role in CELLS and any(map(_is_picture, node.walk())):
+        why = f"{check.target} has no words, but it shows a picture"
+        return Verdict(None, "(empty)", why, (node,))
     if empty and (partial := absent("(empty)", node, snapshot)).holds is None:
         return partial
     verdict = _verdict(check, node, empty, snapshot)
@@ -152,6 +155,10 @@ def _empty(check: State, reading: Reading, snapshot: Snapshot) -> Verdict:
         return replace(verdict, observed="(empty)")
     why = f'expected {check.target} to be empty, but it shows "{reading.observed}"'
     return replace(verdict, observed=reading.observed, why=why)
+
+
+def _is_picture(node: Node) -> bool:
+    return node.role == "img" or node.looks_like == "picture"
 
 
 def _may_be_either(field: Node, snapshot: Snapshot) -> bool:
