@@ -51,6 +51,7 @@ PAGES = {
         {
             'The Tools table contains "Saw"': True,
             'The Tools list contains "Saw"': True,
+            'The second "Tools" table contains "Saw"': True,
             'The Tools list does not contain "Saw"': False,
             '"Active" in the "Saw" row is empty': None,
             '"Active" in the "Axe" row is empty': None,

@@ -55,7 +55,20 @@ def _holders(target: Target, scope: Node, snapshot: Snapshot) -> Fits:
         named += [(Fit.DECORATED if f is Fit.HINTED else f, node) for f, node in sections]
     elif target.kind == "section" and all(found >= Fit.HINTED for found, _ in named):
         named = list(_columns(target.words, scope, snapshot)) or named
+    elif target.kind in ("list", "table") and not target.ordinal:
+        named = _without_trimmings(named)
     return iter(named)
+
+
+def _without_trimmings(named: list[tuple[Fit, Node]]) -> list[tuple[Fit, Node]]:
+    """A table shares its title with a bar of links, or with a table that takes up no room."""
+    taken = {found for found, node in named if node.role in layout.TABLES and node.caption}
+
+    def is_trimming(node: Node) -> bool:
+        is_bar = node.role in layout.LISTS and _is_line_of_links(node)
+        return not node.name and (is_bar or not _takes_room(node))
+
+    return [(found, node) for found, node in named if not (found in taken and is_trimming(node))]
 
 
 def _of_kind(kind: Kind, scope: Node) -> list[Node]:
@@ -219,10 +232,6 @@ def _inside(section: Node, found: Fit, kind: Kind, snapshot: Snapshot) -> Fits:
         return
     held = [node for node in section.walk() if node.role in _ROLES[kind]]
     outermost = [node for node in held if not any(p in held for p in snapshot.ancestors(node))]
-    # Neither a bar of links nor a table that takes up no room is what a title stands for.
-    worded = [n for n in outermost if n.caption and not _is_line_of_links(n)]
-    if any(node.role in layout.TABLES for node in worded):
-        outermost = [n for n in outermost if n in worded or (not n.caption and _takes_room(n))]
     if outermost:
         # One that has a name of its own is less likely to be what the heading names.
         yield from ((found, node) for node in [n for n in outermost if not n.name] or outermost)
