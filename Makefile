@@ -29,8 +29,9 @@ demo: browser
 
 test: pytest lint
 
+# Most tests wait for a browser half the time, so two cores serve three of them.
 pytest: $(VENV)/.dev browser programs
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 $(ARGS)
 
 # Each ">=" of pyproject.toml becomes a pin, in a virtual environment of its own.
 lowest:

@@ -75,7 +75,7 @@ def test_the_settings_file_sets_nothing_and_its_examples_are_real_settings(proje
 
     text = (project / "taskwalk.toml").read_text()
     examples = tomllib.loads("\n".join(re.findall(r"^# (\w+ = .*|\[\w+\])$", text, re.MULTILINE)))
-    assert tomllib.loads(text) == {}
+    assert tomllib.loads(text) == {"format": 1}
     assert Settings(**examples).vars == {"customer": "Ada"}
 
 

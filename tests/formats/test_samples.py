@@ -149,7 +149,9 @@ def test_a_killed_run_is_resumed_with_no_model_on_what_the_model_left(runs):
     replayed = ("2_learn.md", "3_reuse.txt", "4_ask.txt", "5_heal.txt")
     assert [run[name]["steps"][0]["how"] for name in replayed] == ["replay"] * 4
     assert len(run["3_reuse.txt"]["steps"][0]["reused"]) == 2
-    assert (run.results["usage"]["model_calls"], run.results["run"]["outdated"]) == (0, [])
+    # The one call is the transcription, which the run paid for before it was killed.
+    assert (run.results["usage"]["model_calls"], run.results["run"]["outdated"]) == (1, [])
+    assert not any(step["usage"]["model_calls"] for name in cold for step in run[name]["steps"])
     assert (run["setup.txt"]["attempt"], run["setup.txt"]["resumes"]) == (2, 1)
 
 

@@ -71,5 +71,5 @@ def test_what_follows_the_results_is_not_one_of_them(steps):
 def test_a_word_file_is_let_go_of_without_the_collector():
     data = as_docx([])
     with collecting_seldom():
-        part = weakref.ref(open_document(data)[0])
+        part = weakref.ref(open_document(data).styles)
         assert part() is None

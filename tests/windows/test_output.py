@@ -13,7 +13,7 @@ from taskwalk.cli.terminal import set_up_output
         ("cp1252", "", "ü → 好".encode()),
         ("cp1251", "", "ü → 好".encode()),
         ("gbk", "", "ü → 好".encode("gbk")),
-        ("cp1252", "cp1252", b"\xfc \\u2192 \\u597d"),
+        ("cp1252", "cp1252", b"\xfc -> \\u597d"),
     ],
 )
 def test_redirected_output_keeps_every_character(monkeypatch, given, variable, written):
