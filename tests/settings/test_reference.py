@@ -61,9 +61,9 @@ def takes(key):
     if kind in ("number", "integer"):
         name = "number" if kind == "number" else "whole number"
         if "exclusiveMinimum" in schema:
-            return f"{name} above {schema['exclusiveMinimum']}"
-        most = f" to {schema['maximum']}" if "maximum" in schema else ""
-        return f"{name} from {schema['minimum']}{most}"
+            return f"{name} above {schema['exclusiveMinimum']:g}"
+        most = f" to {schema['maximum']:g}" if "maximum" in schema else ""
+        return f"{name} from {schema['minimum']:g}{most}"
     if kind == "array":
         return "list that adds up" if key in ACCUMULATING else "list"
     return {"string": "text", "boolean": "`true`, `false`", "object": "map"}[kind]
