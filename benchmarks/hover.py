@@ -45,7 +45,9 @@ def measure(address: str, token: str) -> None:
         page.goto(f"{address}#token={token}&/record")
         number = page.locator("#mirror[data-frame]").get_attribute("data-frame", timeout=120_000)
         headers = {"Authorization": f"Bearer {token}"}
-        frame = page.request.get(f"{address}recorder/frames/{number}", headers=headers).json()
+        frame = page.request.get(
+            f"{address}internal/recorder/frames/{number}", headers=headers
+        ).json()
         box, (across, down) = page.locator("#mirror").bounding_box(), frame["size"]
         assert box
         page.evaluate(WATCH)

@@ -52,7 +52,7 @@ def speed_up() -> None:
 def timed(workers: int) -> list[tuple[float, Event]]:
     events: list[tuple[float, Event]] = []
     listeners = [lambda event: events.append((time.perf_counter(), event))]
-    with patch("taskwalk.api.publish"):
+    with patch("taskwalk.api.publish", lambda result, _: result):
         result = run_request(Request(), Path("runs"), RunOptions(workers), listeners)[0]
     assert result.exit_status == 0
     return events
