@@ -25,7 +25,9 @@ _NOT_HAPPENED = re.compile(
     r"|(?:\b(?:will|would|can|may|must|should|to)|'ll)(?: (?:now|also|soon|then))? be"
     rf"|\b(?:being|partially|partly|almost|nearly)|\bmark(?: \w+)? as){_HELPERS}"
 )
-_NONE = re.compile(r"[:=] ?(?:0|none)$")
+# "Saved: no changes" may mean that nothing was saved. "Saved: no errors" doesn't.
+_TROUBLE = "(?:error|warning|problem|issue|failure|conflict|fault)"
+_NONE = re.compile(rf"[:=] ?(?:0|none|nothing|(?:0|no|zero) (?!{_TROUBLE})[^\W\d]+)[.!]?$")
 # Words that ask when or who. Unlike "Paid", they claim nothing that an answer could take back.
 _ONLY_A_LABEL = re.compile(r"last \w+(?: \w+)?|(?:\w+ed|paid|sent|sold|made) (?:by|to|on|at)")
 _TITLE_OF_ANSWERS = re.compile("|value|status|state|result|answer")
