@@ -13,8 +13,10 @@ unexport PYTHONDONTWRITEBYTECODE
 APT = $$(test "$$(id -u)" = 0 || echo sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 apt_install = command -v apt-get >/dev/null && echo "Installing $(1) with apt-get ..." \
 	&& { $(APT) update; $(APT) install -y --no-install-recommends $(1) >/dev/null; }
+apt_ensure = test "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(1) 2>&1 | sort -u)" = installed \
+	|| { $(call apt_install,$(1)); }
 
-.PHONY: help demo test pytest lowest quick lint bench browser programs
+.PHONY: help demo test pytest lowest quick lint bench browser programs fonts
 .NOTPARALLEL:
 
 help:
@@ -56,7 +58,7 @@ lint: $(VENV)/.dev
 BENCHMARKS := startup snapshot speed footprint hover planning report workers faults replay \
 	experience filters ocr verdicts-first verdicts
 ROUNDS := 10
-bench: $(VENV)/.dev browser programs
+bench: $(VENV)/.dev browser programs fonts
 	@missed=; for name in $(BENCHMARKS); do echo; echo "== $$name"; case $$name in \
 		verdicts-first) script="verdicts.py --jobs 3 --commit 4c35bfa";; \
 		verdicts) script="verdicts.py --jobs 5 --rounds $(ROUNDS)";; \
@@ -73,9 +75,12 @@ DESKTOP := xvfb dbus dbus-x11 at-spi2-core openbox galculator mousepad python3-g
 programs:
 	@for name in npm ffmpeg; do command -v $$name >/dev/null || { $(call apt_install,$$name); } \
 		|| echo "Could not install $$name, which some tests need."; done
-	@test "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(DESKTOP) 2>&1 | sort -u)" = installed \
-		|| { $(call apt_install,$(DESKTOP)); } \
+	@$(call apt_ensure,$(DESKTOP)) \
 		|| echo "Could not install what the desktop's tests need: $(DESKTOP)"
+
+FONTS := fonts-dejavu-core fonts-liberation
+fonts:
+	@$(call apt_ensure,$(FONTS)) || echo "Could not install what the OCR benchmark draws with: $(FONTS)"
 
 # Named for pip, because a failed "python -m venv" leaves a python behind.
 $(BIN)/pip:

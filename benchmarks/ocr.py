@@ -8,7 +8,6 @@ import random
 import sys
 import time
 from collections import Counter, defaultdict
-from contextlib import suppress
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -21,7 +20,7 @@ from taskwalk.ui.snapshot import Node, Snapshot
 
 FONTS = (
     "DejaVuSans.ttf", "DejaVuSansMono.ttf", "LiberationSans-Bold.ttf",
-    "LiberationSerif-Regular.ttf", "LiberationSansNarrow-Italic.ttf", "arial.ttf", "times.ttf",
+    "LiberationSerif-Regular.ttf", "LiberationSansNarrow-Italic.ttf",
 )  # fmt: skip
 SIZES = (10, 13, 16, 28)
 INKS = {
@@ -69,8 +68,10 @@ class Drawn:
 
 def installed(size):
     for name in FONTS:
-        with suppress(OSError):
+        try:
             yield ImageFont.truetype(name, size)
+        except OSError:
+            sys.exit(f"{name} is missing. Install fonts-dejavu-core and fonts-liberation.")
 
 
 def main():

@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import playwright
 import pytest
 from PIL import Image, ImageDraw
 
@@ -187,7 +188,9 @@ def appium_home():
 @pytest.fixture
 def appium(tmp_path):
     with skipped_if_missing():
-        home, node = appium_home(), apps.program("node")
+        home = appium_home()
+    # Debian's Node is too old for Appium. Playwright brings a new one.
+    node = shutil.which("node", path=Path(playwright.__file__).with_name("driver"))
     port, log = apps.free_port(), tmp_path / "appium.log"
     options = ("--address", "127.0.0.1", "--port", str(port), "--use-drivers", "fake")
     with log.open("w") as output:
