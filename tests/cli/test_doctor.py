@@ -16,9 +16,9 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs a
 APT_UPDATE = "apt-get -o=DPkg::Lock::Timeout=120 update"
 APT_INSTALL = (
     "apt-get -o=DPkg::Lock::Timeout=120 install -y --no-install-recommends "
-    "chromium fonts-liberation"
+    "chromium fonts-liberation libatomic1"
 )
-APT_SHELL = APT_INSTALL.replace("chromium fonts-liberation", "chromium-headless-shell")
+APT_SHELL = APT_INSTALL.partition("chromium")[0] + "chromium-headless-shell"
 
 
 class Computer:

@@ -18,8 +18,12 @@ from taskwalk.settings import Settings
 DOWNLOAD = (sys.executable, "-m", "playwright", "install")
 DOWNLOAD_SECONDS = 300.0
 
-# Without a font, a bare server draws every screenshot's text as empty boxes.
-_PACKAGES = ("chromium", "fonts-liberation")
+# Without a font, a bare server draws every screenshot's text as empty boxes. Playwright's own
+# Node.js needs libatomic, which Chromium doesn't bring.
+_PACKAGES = ("chromium", "fonts-liberation", "libatomic1")
+_NEEDS_LIBATOMIC = (
+    '\nIf libatomic is named as missing, install it, or run "taskwalk doctor --install".'
+)
 _ADVICE = (
     "Install Chrome, Edge or Chromium {how}. If taskwalk still doesn't find it, "
     "set browser_path in taskwalk.toml to its program."
@@ -43,6 +47,7 @@ def try_browser(settings: Settings) -> str:
                 f"Playwright does not start: {error}\n"
                 "A virus scanner or a policy may be blocking the Node.js in Python's playwright "
                 "package. Have it allowed, or set PLAYWRIGHT_NODEJS_PATH to one that may run."
+                + (_NEEDS_LIBATOMIC if sys.platform == "linux" else "")
             ) from error
         kind: BrowserType = getattr(playwright, settings.browser)
         options = launch_options(settings, kind.executable_path)
