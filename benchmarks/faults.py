@@ -180,7 +180,10 @@ class Round:
                 problems.append(f"{name} passed without having run")
             if item["outcome"] not in (EXPECTED[name], "error", "blocked"):
                 problems.append(f"{name} is {item['outcome']}: {item['reason']}")
-        if errors > (self.victim != "runner"):
+        # Until its turn, the chain holds the setup's screen, which dies with the browser.
+        head = results["chain/1.txt"]
+        lost_its_screen = self.victim == "browser" and "closed or crashed" in head["reason"]
+        if errors > (self.victim != "runner") + (lost_its_screen and not ran["chain/1.txt"]):
             problems.append(f"it cost {errors} errors")
         heads = (results[name]["outcome"] for name in ("setup.txt", "chain/1.txt"))
         if "error" not in heads and any(one["outcome"] == "blocked" for one in results.values()):

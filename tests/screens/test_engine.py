@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -30,6 +31,22 @@ def test_killing_a_browser_spares_what_was_started_at_the_same_time():
             assert screen.screenshot()
             app.communicate(b"\n")
             assert app.returncode == 0
+
+
+def test_a_browser_that_dies_while_it_is_given_cookies_is_started_again(tmp_path):
+    (tmp_path / "state.json").write_text('{"cookies": []}')
+    settings = Settings(storage_state=str(tmp_path / "state.json"))
+    before = psutil.Process().children(recursive=True)
+    with closing(BrowserDriver(settings)) as driver:
+        driver.open(settings, None, more=False)
+        started = set(psutil.Process().children(recursive=True)) - set(before)
+        # The system's program may be a script that starts the real one.
+        browser = [one for one in started if "--remote-debugging-pipe" in one.cmdline()]
+        for process in browser:
+            process.suspend()
+        threading.Timer(0.5, lambda: [process.kill() for process in browser]).start()
+
+        assert driver.open(settings, None, more=False).screenshot()
 
 
 def test_the_interpreter_is_left_as_it_was_found():

@@ -39,6 +39,9 @@ def profile_for(
 
 def refused_setting(message: str, profile: Profile) -> StepError | None:
     """Only the browser can tell whether these are right."""
+    # The message of a browser that has died quotes its flags, which speak of cookies too.
+    if "has been closed" in message:
+        return None
     if "timezone" in message.lower():
         zone = profile["timezone_id"]
         return StepError(f'The setting timezone must be a name like Europe/Berlin, not "{zone}".')
